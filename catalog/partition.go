@@ -1,0 +1,36 @@
+package catalog
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// nullPartition is Hive's folder name for NULL, and for the empty string too.
+const nullPartition = "__HIVE_DEFAULT_PARTITION__"
+
+// Hive escapes few characters, and a stray % is left as it is, so this is not URL decoding.
+var hiveEscape = regexp.MustCompile(`%[0-7][0-9A-Fa-f]`)
+
+// ParseFolder splits a partition folder's name, such as "dt=2024-01-31", and
+// undoes Hive's escapes. The value is as written, not yet canonical.
+func ParseFolder(name string) (column string, value Value, ok bool) {
+	column, text, ok := strings.Cut(name, "=")
+	if !ok || column == "" {
+		return "", Value{}, false
+	}
+	if text == nullPartition || text == "" {
+		return unescape(column), Value{Null: true}, true
+	}
+	return unescape(column), Value{Text: unescape(text)}, true
+}
+
+func unescape(text string) string {
+	if !strings.Contains(text, "%") {
+		return text
+	}
+	return hiveEscape.ReplaceAllStringFunc(text, func(escape string) string {
+		code, _ := strconv.ParseUint(escape[1:], 16, 8)
+		return string(rune(code))
+	})
+}

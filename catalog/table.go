@@ -1,0 +1,96 @@
+// Package catalog is the vocabulary that the rest of dqsweep speaks: tables,
+// columns and their types, tags and the comment grammar, periods and partitions.
+//
+// It does no I/O. Its values are plain data, safe to share once built.
+package catalog
+
+import (
+	"strings"
+	"time"
+)
+
+// Format says how the rows of a table or partition are stored.
+type Format string
+
+// Only Parquet can be scanned natively.
+const (
+	Parquet Format = "parquet"
+	ORC     Format = "orc"
+	// Text covers every other SerDe: delimited text, JSON, Avro.
+	Text Format = "text"
+	View Format = "view"
+	// Transactional covers Hive ACID, Delta, Iceberg and Hudi, whose files keep dead rows.
+	Transactional Format = "transactional"
+)
+
+// Listable reports whether the rows are exactly those in the files under the location.
+func (f Format) Listable() bool { return f != View && f != Transactional }
+
+// Table describes one table or view.
+type Table struct {
+	Database string
+	Name     string
+	// Columns holds the data columns, then the partition columns, outermost first.
+	Columns []Column
+	// Location is an absolute local path or a literal, unescaped hdfs:// address.
+	Location string
+	Format   Format
+	// InHive is set when Spark can find the table by its name.
+	InHive bool
+}
+
+// Column describes one column. Names match without regard to letter case.
+type Column struct {
+	Name      string
+	Type      Type
+	Partition bool
+	Comment   string
+	Tags      Tags
+}
+
+// Partition is one leaf folder of a table. An unpartitioned table has one, with no values.
+type Partition struct {
+	// Name is the path as Hive spells it, escapes included: "dt=2024-01-31/hour=07".
+	Name string
+	// Values follow the table's partition columns.
+	Values   []Value
+	Location string
+	Format   Format
+	// Period is where the partition's rows belong, unless a column dates them.
+	Period Period
+	// Files lists every data file, nested folders included. It is empty for a
+	// format that is not Listable.
+	Files []File
+}
+
+// File is one data file, as it was when listed.
+type File struct {
+	// Path has the form of Table.Location.
+	Path         string
+	Size         int64
+	Modified     time.Time
+	ErasureCoded bool
+}
+
+// FullName returns "database.table".
+func (t *Table) FullName() string { return t.Database + "." + t.Name }
+
+// Column returns the named column, or nil.
+func (t *Table) Column(name string) *Column {
+	for i := range t.Columns {
+		if strings.EqualFold(t.Columns[i].Name, name) {
+			return &t.Columns[i]
+		}
+	}
+	return nil
+}
+
+// PartitionColumns returns the partition columns, outermost first.
+func (t *Table) PartitionColumns() []Column {
+	for i, column := range t.Columns {
+		if column.Partition {
+			return t.Columns[i:]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package catalog
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Kind groups the Hive types whose values behave alike.
+type Kind uint8
+
+// The kinds of column.
+const (
+	// Opaque is a nested or unknown type. It can only be tested for NULL.
+	Opaque Kind = iota
+	Bool
+	// Int is an integer of any width.
+	Int
+	Float
+	Double
+	Decimal
+	String
+	// Char is a string whose trailing spaces do not count.
+	Char
+	Binary
+	Date
+	// Timestamp is an instant: the stored number counts from the epoch in UTC,
+	// and the warehouse's time zone decides its date.
+	Timestamp
+	// TimestampNTZ is a wall-clock reading, which no time zone moves.
+	TimestampNTZ
+)
+
+// Type is a column's type.
+type Type struct {
+	Kind Kind
+	// Name is the type as Hive spells it: "decimal(10,2)".
+	Name string
+	// Precision and Scale are set for decimals.
+	Precision, Scale int
+}
+
+var kindsByName = map[string]Kind{
+	"boolean": Bool, "tinyint": Int, "byte": Int, "smallint": Int, "short": Int,
+	"int": Int, "integer": Int, "bigint": Int, "long": Int,
+	"float": Float, "real": Float, "double": Double, "double precision": Double,
+	"decimal": Decimal, "numeric": Decimal, "string": String, "varchar": String,
+	"char": Char, "binary": Binary, "date": Date, "timestamp": Timestamp,
+	"timestamp_ltz": Timestamp, "timestamp with local time zone": Timestamp,
+	"timestamp_ntz": TimestampNTZ,
+}
+
+// ParseType reads a Hive or Spark type name. A name it does not know is Opaque.
+func ParseType(name string) Type {
+	name = strings.TrimSpace(name)
+	base, arguments, _ := strings.Cut(strings.ToLower(name), "(")
+	t := Type{Kind: kindsByName[strings.TrimSpace(base)], Name: name}
+	if t.Kind == Decimal {
+		precision, scale, _ := strings.Cut(strings.TrimSuffix(arguments, ")"), ",")
+		t.Precision, _ = strconv.Atoi(strings.TrimSpace(precision))
+		t.Scale, _ = strconv.Atoi(strings.TrimSpace(scale))
+		if t.Precision == 0 {
+			t.Precision = 10 // Hive's bare DECIMAL
+		}
+	}
+	return t
+}
+
+// Numeric reports whether the type holds numbers.
+func (t Type) Numeric() bool {
+	return t.Kind == Int || t.Kind == Float || t.Kind == Double || t.Kind == Decimal
+}
+
+// Temporal reports whether the type holds dates or timestamps.
+func (t Type) Temporal() bool {
+	return t.Kind == Date || t.Kind == Timestamp || t.Kind == TimestampNTZ
+}

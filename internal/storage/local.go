@@ -1,0 +1,60 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Local is this machine's file system. It follows symbolic links.
+type Local struct{}
+
+// List implements FS.
+func (Local) List(_ context.Context, dir string) ([]Entry, error) {
+	children, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]Entry, 0, len(children))
+	for _, child := range children {
+		if child.IsDir() {
+			entries = append(entries, Entry{Name: child.Name(), Dir: true})
+			continue
+		}
+		info, err := os.Stat(filepath.Join(dir, child.Name()))
+		if err != nil {
+			// A broken link stays in the list, so that reading it fails by name.
+			info, err = child.Info()
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, Entry{Name: child.Name(), Dir: info.IsDir(), Size: info.Size(), Modified: info.ModTime()})
+	}
+	return entries, nil
+}
+
+// Open implements FS.
+func (Local) Open(_ context.Context, path string) (File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// WriteFile implements FS.
+func (Local) WriteFile(_ context.Context, path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
+}
+
+// RemoveAll implements FS.
+func (Local) RemoveAll(_ context.Context, path string) error { return os.RemoveAll(path) }

@@ -1,0 +1,94 @@
+// Package storage is the file system as dqsweep needs it, and Hive's rules for
+// which files hold a table's rows.
+//
+// A path is either local or a literal, unescaped address such as
+// hdfs://nameservice/a b/dt=1. Every FS is safe for concurrent use.
+package storage
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+// FS is one file system. A missing path gives an error that wraps fs.ErrNotExist.
+type FS interface {
+	// List returns a folder's entries, sorted by name.
+	List(ctx context.Context, dir string) ([]Entry, error)
+	// Open opens a file for one goroutine to read.
+	Open(ctx context.Context, path string) (File, error)
+	// WriteFile creates or replaces a file, and the folders above it.
+	WriteFile(ctx context.Context, path string, data []byte) error
+	RemoveAll(ctx context.Context, path string) error
+}
+
+// File is an open file. It is an alias so that the engines can declare the same
+// type without importing this package.
+type File = interface {
+	io.ReaderAt
+	io.Closer
+}
+
+// Entry is one file or folder.
+type Entry struct {
+	Name         string
+	Dir          bool
+	Size         int64
+	Modified     time.Time
+	ErasureCoded bool
+}
+
+// Join appends a name to a folder. Unlike path.Join, it keeps the "//" of an address.
+func Join(dir, name string) string { return strings.TrimSuffix(dir, "/") + "/" + name }
+
+// Schemes is an FS that hands each path to the FS of its scheme. Local paths have the scheme "".
+type Schemes map[string]FS
+
+func (s Schemes) of(path string) (FS, error) {
+	scheme, _, isAddress := strings.Cut(path, "://")
+	if !isAddress || strings.Contains(scheme, "/") {
+		scheme = ""
+	}
+	if fsys, ok := s[scheme]; ok {
+		return fsys, nil
+	}
+	return nil, fmt.Errorf("%s: only local folders and hdfs:// can be read", path)
+}
+
+// List implements FS.
+func (s Schemes) List(ctx context.Context, dir string) ([]Entry, error) {
+	fsys, err := s.of(dir)
+	if err != nil {
+		return nil, err
+	}
+	return fsys.List(ctx, dir)
+}
+
+// Open implements FS.
+func (s Schemes) Open(ctx context.Context, path string) (File, error) {
+	fsys, err := s.of(path)
+	if err != nil {
+		return nil, err
+	}
+	return fsys.Open(ctx, path)
+}
+
+// WriteFile implements FS.
+func (s Schemes) WriteFile(ctx context.Context, path string, data []byte) error {
+	fsys, err := s.of(path)
+	if err != nil {
+		return err
+	}
+	return fsys.WriteFile(ctx, path, data)
+}
+
+// RemoveAll implements FS.
+func (s Schemes) RemoveAll(ctx context.Context, path string) error {
+	fsys, err := s.of(path)
+	if err != nil {
+		return err
+	}
+	return fsys.RemoveAll(ctx, path)
+}

@@ -1,0 +1,32 @@
+// Package warehouse is what the pipeline needs from a catalog, whether that is
+// a tree of folders or Hive.
+package warehouse
+
+import (
+	"context"
+
+	"dqsweep/catalog"
+)
+
+// Catalog says which tables exist and where their rows are. It is safe for concurrent use.
+type Catalog interface {
+	// Tables returns the full name of every table and view, sorted.
+	Tables(ctx context.Context) ([]string, error)
+	// Describe returns one Description for each name, in order. Columns carry
+	// their comments, but no tags yet.
+	Describe(ctx context.Context, names []string) []Description
+	// Partitions lists all of a table's partitions cheaply: only Name and Values,
+	// as written. It may leave out trailing levels that hold no date. A view or an
+	// unpartitioned table has one partition, with neither.
+	Partitions(ctx context.Context, table *catalog.Table) ([]catalog.Partition, error)
+	// Locate returns the leaf partitions under the given ones, with all their
+	// Values, their Location and Format, and the Period that they were given.
+	// It leaves out those that no longer exist, and lists no files.
+	Locate(ctx context.Context, table *catalog.Table, partitions []catalog.Partition) ([]catalog.Partition, error)
+}
+
+// Description is a table, or the reason why it could not be described.
+type Description struct {
+	Table *catalog.Table
+	Err   error
+}

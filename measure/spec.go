@@ -1,0 +1,109 @@
+// Package measure is the contract between the checks and the engines. A Spec is
+// one question about a period of a table, and a Measurement is its answer.
+//
+// An answer depends on the rows and the time zone alone: not on history,
+// severity, the engine, the split into files or the order of rows. So periods
+// are measured in parallel, and a stored answer can be judged again.
+//
+// A column that a file lacks is NULL there. Only Nulls, Duplicates and Replays
+// look at NULLs; every other question passes over them.
+package measure
+
+import "dqsweep/catalog"
+
+// Kind names a question.
+type Kind string
+
+// The questions. Each fills Measurement.Rows and the fields named here.
+const (
+	// Rows counts the rows. If a column dates them, it fills First too.
+	Rows Kind = "rows"
+	// Nulls fills Nulls, and Count with the rows where Column is NULL or an empty string.
+	Nulls Kind = "nulls"
+	// Duplicates fills Count with the surplus rows of Key (a,a,b,b,b is 3) and Keys
+	// with the keys that repeat. NULL equals NULL, NaN equals NaN, -0.0 equals 0.0.
+	// An empty Key is the same for every row.
+	Duplicates Kind = "duplicates"
+	// Replays fills Count with the rows whose Key also occurs in one of the Window
+	// periods before this one, and Keys with how many keys those rows have.
+	Replays Kind = "replays"
+	// Numbers fills Distribution for a numeric Column.
+	Numbers Kind = "numbers"
+	// Outside fills Count with the rows where Column is below Min, above Max or NaN.
+	Outside Kind = "outside"
+	// Unlisted fills Count with the rows where Column is not among In (if any are
+	// given), or its canonical text does not match the whole of Match (if given).
+	Unlisted Kind = "unlisted"
+	// Unmatched fills Count with the rows whose Column is not in RefColumn of
+	// Sources[0]. Two numeric columns compare by value (as doubles if either is a
+	// Float or Double); any other pair compares by canonical text.
+	Unmatched Kind = "unmatched"
+	// Values fills Segments and MeanOf, or Overflow if Column has more than Cap values.
+	Values Kind = "values"
+	// Condition fills Count with the rows for which the expression SQL is false.
+	// As in a CHECK constraint, NULL is not false.
+	Condition Kind = "condition"
+	// Query fills Number with the one number that the query SQL returns. In it,
+	// :period is the period's first date and :next_period the first date after it.
+	Query Kind = "query"
+)
+
+// Spec is one question. Columns are named as the table spells them, and exist.
+type Spec struct {
+	Kind Kind
+	// Column is the column asked about. For Condition and Query it is empty.
+	Column string
+	// Name tells apart the Condition and Query specs of a table.
+	Name string
+
+	Key    []string
+	Window int
+
+	// Min, Max and In are canonical texts of the column's type; an empty bound is
+	// open. Bounds of an Int column are whole, and fit an int64.
+	Min, Max string
+	In       []string
+	// Match has RE2 syntax. It is never asked of floating-point or timestamp columns.
+	Match string
+
+	RefColumn string
+	// Sources are the other tables that the answer depends on: the reference of
+	// Unmatched, or the tables that custom SQL names.
+	Sources []*Source `json:"-"`
+
+	Cap int
+	// MeanOf names the numeric columns to average for each of the Values.
+	MeanOf []string
+
+	SQL string
+
+	// Samples is the most sample rows to keep; 0 keeps none.
+	Samples int
+	// Show names the columns that identify a sample row.
+	Show []string
+}
+
+// Slot names the spec among those of its table. It outlives changes to the
+// spec's details, so history is looked up by it.
+func (s Spec) Slot() string { return string(s.Kind) + ":" + s.Column + s.Name }
+
+// SampleColumns names the cells of each of the spec's samples.
+func (s Spec) SampleColumns() []string {
+	switch s.Kind {
+	case Duplicates, Replays:
+		return s.Key
+	case Condition:
+		return s.Show
+	default:
+		return append(s.Show[:len(s.Show):len(s.Show)], s.Column)
+	}
+}
+
+// Custom reports whether the spec holds a user's SQL, which only Spark can run.
+func (s Spec) Custom() bool { return s.Kind == Condition || s.Kind == Query }
+
+// Source is a table with the partitions to read. Their values are canonical.
+type Source struct {
+	Table      *catalog.Table
+	Partitions []catalog.Partition
+}
