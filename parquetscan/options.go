@@ -1,0 +1,53 @@
+package parquetscan
+
+import (
+	"context"
+	"io"
+	"os"
+	"runtime"
+	"time"
+)
+
+// File is an open file, used by one goroutine at a time.
+type File = interface {
+	io.ReaderAt
+	io.Closer
+}
+
+// Opener opens the file at a catalog.File's Path. It is called from several goroutines.
+type Opener func(ctx context.Context, path string) (File, error)
+
+// Options configure a Scanner. A field that is zero or negative gets its default.
+type Options struct {
+	// Open defaults to opening local files.
+	Open Opener
+	// Memory is the budget in bytes of one call of Measure. The default is 1 GiB.
+	Memory int64
+	// Workers is how many goroutines read at once. The default is GOMAXPROCS.
+	Workers int
+	// Zone gives a Timestamp its date. The default is UTC.
+	Zone *time.Location
+	// SpillDir takes what does not fit Memory. The default is os.TempDir.
+	SpillDir string
+}
+
+func (o Options) withDefaults() Options {
+	if o.Open == nil {
+		o.Open = openLocal
+	}
+	if o.Memory <= 0 {
+		o.Memory = 1 << 30
+	}
+	if o.Workers <= 0 {
+		o.Workers = runtime.GOMAXPROCS(0)
+	}
+	if o.Zone == nil {
+		o.Zone = time.UTC
+	}
+	if o.SpillDir == "" {
+		o.SpillDir = os.TempDir()
+	}
+	return o
+}
+
+func openLocal(_ context.Context, path string) (File, error) { return os.Open(path) }
