@@ -75,3 +75,12 @@ func (p *Period) UnmarshalText(text []byte) (err error) {
 	}
 	return err
 }
+
+// Window returns the period and the n before it, latest first. Undated stands alone.
+func (p Period) Window(n int) []Period {
+	window := []Period{p}
+	for back := 1; back <= n && p != Undated; back++ {
+		window = append(window, p.Add(-back))
+	}
+	return window
+}

@@ -73,6 +73,7 @@ func (t Type) FormatTime(v time.Time) string {
 var timeLayouts = []string{
 	time.RFC3339Nano, wallClock, time.DateOnly, "2006-01-02 15:04:05.999999999Z07:00",
 	"2006-01-02 15:04:05.999999999", "2006-01-02 15:04", "2006-01-02T15:04", "20060102",
+	"2006/01/02", "02.01.2006",
 }
 
 // ParseTime reads a date or timestamp. The zone applies to a Timestamp that names none.

@@ -7,27 +7,27 @@ import "dqsweep/catalog"
 // The store keeps measurements by field name: add fields, but do not rename them.
 type Measurement struct {
 	// Err is set when there is no answer; the other fields then mean nothing.
-	Err *Error
+	Err *Error `cbor:",omitempty"`
 
-	Rows  int64
-	Count int64
-	Nulls int64
-	Keys  int64
+	Rows  int64 `cbor:",omitempty"`
+	Count int64 `cbor:",omitempty"`
+	Nulls int64 `cbor:",omitempty"`
+	Keys  int64 `cbor:",omitempty"`
 	// Samples are the smallest distinct samples among the counted rows, in order,
 	// comparing cell by cell with catalog.Type.Compare.
-	Samples []Sample
+	Samples []Sample `cbor:",omitempty"`
 
 	// First is the earliest date of any row in the task's input, or Undated.
-	First catalog.Period
+	First catalog.Period `cbor:",omitempty"`
 
-	Distribution *Distribution
+	Distribution *Distribution `cbor:",omitempty"`
 
 	// Segments are sorted by the bytes of their values. With Overflow there are none.
-	Segments []Segment
-	MeanOf   []string
-	Overflow bool
+	Segments []Segment `cbor:",omitempty"`
+	MeanOf   []string  `cbor:",omitempty"`
+	Overflow bool      `cbor:",omitempty"`
 
-	Number float64
+	Number float64 `cbor:",omitempty"`
 }
 
 // Sample is one row's cells, following Spec.SampleColumns.
