@@ -1,0 +1,139 @@
+package planner
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+)
+
+type route struct {
+	engine Engine
+	reason string
+}
+
+// input sums up some partitions.
+type input struct {
+	bytes int64
+	// obstacle names what the native engine cannot read, if anything.
+	obstacle string
+}
+
+var obstacles = map[catalog.Format]string{
+	catalog.ORC: "ORC", catalog.Text: "a text or SerDe format", catalog.View: "a view", catalog.Transactional: "a transactional table",
+}
+
+func inputOf(partitions ...catalog.Partition) (in input) {
+	for _, partition := range partitions {
+		in.obstacle = cmp.Or(in.obstacle, obstacles[partition.Format])
+		for _, file := range partition.Files {
+			in.bytes += file.Size
+			if file.ErasureCoded {
+				in.obstacle = cmp.Or(in.obstacle, "an erasure-coded file")
+			}
+		}
+	}
+	return in
+}
+
+func (in input) with(other input) input {
+	return input{bytes: in.bytes + other.bytes, obstacle: cmp.Or(in.obstacle, other.obstacle)}
+}
+
+type router struct {
+	Options
+	// whole is set if every period needs all of the table.
+	whole      *input
+	periods    map[catalog.Period]input
+	references map[*measure.Source]input
+}
+
+func newRouter(request Request, options Options) *router {
+	r := &router{Options: options, periods: map[catalog.Period]input{}, references: map[*measure.Source]input{}}
+	for _, partition := range request.Partitions {
+		r.periods[partition.Period] = r.periods[partition.Period].with(inputOf(partition))
+	}
+	if request.DateColumn != "" {
+		whole := inputOf(request.Partitions...)
+		r.whole = &whole
+	}
+	return r
+}
+
+// part is the specs of one period that share a route.
+type part struct {
+	route
+	specs []measure.Spec
+}
+
+func (r *router) split(need Need) []part {
+	var parts []part
+	for _, spec := range need.Specs {
+		way := r.route(need, spec)
+		i := slices.IndexFunc(parts, func(p part) bool { return p.route == way })
+		if i < 0 {
+			i, parts = len(parts), append(parts, part{route: way})
+		}
+		parts[i].specs = append(parts[i].specs, spec)
+	}
+	return parts
+}
+
+func (r *router) route(need Need, spec measure.Spec) route {
+	if spec.Custom() {
+		return r.onlySpark("custom SQL")
+	}
+	if r.Engine == Spark {
+		return route{Spark, "--engine spark"}
+	}
+	own := r.input(need.Period, spec.Window)
+	var reference input
+	for _, source := range spec.Sources {
+		if _, known := r.references[source]; !known {
+			r.references[source] = inputOf(source.Partitions...)
+		}
+		reference = reference.with(r.references[source])
+	}
+	switch choosing := r.Engine == Auto && r.HasSpark; {
+	case own.obstacle != "":
+		return r.onlySpark(own.obstacle)
+	case need.Undecodable:
+		return r.onlySpark("a file that the scanner cannot decode")
+	case choosing && own.bytes > r.MaxPeriodBytes:
+		return route{Spark, "the input is larger than " + size(r.MaxPeriodBytes)}
+	case reference.obstacle != "":
+		return r.onlySpark("a reference to " + reference.obstacle)
+	case choosing && reference.bytes > r.MaxReferenceBytes:
+		return route{Spark, "the reference is larger than " + size(r.MaxReferenceBytes)}
+	case choosing:
+		return route{Native, "Parquet within the size limit"}
+	case r.Engine == Native:
+		return route{Native, "--engine native"}
+	}
+	return route{Native, "Parquet, and no Spark is configured"}
+}
+
+func (r *router) input(period catalog.Period, window int) (in input) {
+	if r.whole != nil {
+		return *r.whole
+	}
+	for _, p := range period.Window(window) {
+		in = in.with(r.periods[p])
+	}
+	return in
+}
+
+func (r *router) onlySpark(what string) route {
+	switch {
+	case r.Engine == Native:
+		return route{None, what + " needs Spark, which --engine native rules out"}
+	case r.Engine == Auto && !r.HasSpark:
+		return route{None, what + " needs Spark, and none is configured; set spark.submit or spark.master, or pass --engine spark"}
+	}
+	return route{Spark, what + " needs Spark"}
+}
+
+func size(bytes int64) string { return humanize.IBytes(uint64(bytes)) }
