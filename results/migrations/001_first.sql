@@ -1,0 +1,72 @@
+CREATE TABLE runs (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT, -- later runs have larger ids
+    environment TEXT NOT NULL,
+    command     TEXT NOT NULL,
+    started_at  TEXT NOT NULL,
+    finished_at TEXT
+);
+
+CREATE TABLE tables (
+    id          INTEGER PRIMARY KEY,
+    environment TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    UNIQUE (environment, name)
+);
+
+-- A result's identity, less its period.
+CREATE TABLE checks (
+    id          INTEGER PRIMARY KEY,
+    table_id    INTEGER NOT NULL REFERENCES tables,
+    kind        TEXT NOT NULL,
+    rule        TEXT NOT NULL,
+    column_name TEXT NOT NULL,
+    metric      TEXT NOT NULL,
+    segment     TEXT NOT NULL, -- a JSON object, or ''
+    UNIQUE (table_id, kind, rule, column_name, metric, segment)
+);
+
+-- The words of a result. Most results share theirs with millions of others.
+CREATE TABLE verdicts (
+    id      INTEGER PRIMARY KEY,
+    status  TEXT NOT NULL,
+    engine  TEXT NOT NULL,
+    reason  TEXT NOT NULL,
+    message TEXT NOT NULL,
+    UNIQUE (message, status, engine, reason)
+);
+
+-- A period is the number 20240131, or 20240100 for a month; 0 holds undated rows.
+CREATE TABLE results (
+    table_id   INTEGER NOT NULL REFERENCES tables,
+    period     INTEGER NOT NULL,
+    check_id   INTEGER NOT NULL REFERENCES checks,
+    run_id     INTEGER NOT NULL REFERENCES runs,
+    verdict_id INTEGER NOT NULL REFERENCES verdicts,
+    row_count  INTEGER,
+    value      REAL,
+    low        REAL,
+    high       REAL,
+    samples    TEXT, -- a JSON array
+    PRIMARY KEY (table_id, period, check_id)
+) WITHOUT ROWID;
+
+-- The rollup: one row a table-day.
+CREATE TABLE periods (
+    table_id INTEGER NOT NULL REFERENCES tables,
+    period   INTEGER NOT NULL,
+    run_id   INTEGER NOT NULL REFERENCES runs, -- the latest run that looked at the files
+    files    INTEGER NOT NULL,                 -- their fingerprint then
+    passed   INTEGER NOT NULL,
+    warned   INTEGER NOT NULL,
+    failed   INTEGER NOT NULL,
+    skipped  INTEGER NOT NULL,
+    errors   INTEGER NOT NULL,
+    PRIMARY KEY (table_id, period)
+) WITHOUT ROWID;
+
+CREATE TABLE measurements (
+    table_id INTEGER NOT NULL REFERENCES tables,
+    period   INTEGER NOT NULL,
+    data     BLOB NOT NULL, -- a version byte, then all the period's measurements
+    UNIQUE (table_id, period)
+);
