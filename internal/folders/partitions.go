@@ -1,0 +1,119 @@
+package folders
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/storage"
+	"dqsweep/internal/warehouse"
+	"dqsweep/measure"
+)
+
+// folder is one "column=value" entry.
+type folder struct {
+	name   string
+	column string
+	value  catalog.Value
+}
+
+func partitionFolders(entries []storage.Entry) []folder {
+	var folders []folder
+	for _, entry := range entries {
+		if column, value, ok := catalog.ParseFolder(entry.Name); ok && entry.Dir {
+			folders = append(folders, folder{entry.Name, column, value})
+		}
+	}
+	return folders
+}
+
+// Partitions implements warehouse.Catalog. It stops at the level that gives the
+// day, so that one day of an hourly table does not cost a listing of every day.
+func (c *Catalog) Partitions(ctx context.Context, table *catalog.Table) ([]catalog.Partition, error) {
+	level := []catalog.Partition{{Location: table.Location, Format: table.Format}}
+	for depth := range table.PartitionColumns() {
+		var next []catalog.Partition
+		for _, parent := range level {
+			if len(parent.Values) > depth {
+				next = append(next, parent) // stray files, already complete
+				continue
+			}
+			children, err := c.children(ctx, table, parent, false)
+			if err != nil {
+				return nil, err
+			}
+			next = append(next, children...)
+		}
+		level = next
+		if dating, _ := warehouse.DatingOf(table, level); dating.ByPartition() && !dating.Monthly && dating.Depth() == depth+1 {
+			break
+		}
+	}
+	return level, nil
+}
+
+// Locate implements warehouse.Catalog. Files that lie above the leaves come back
+// already listed, in a partition whose remaining values are NULL.
+func (c *Catalog) Locate(ctx context.Context, table *catalog.Table, partitions []catalog.Partition) ([]catalog.Partition, error) {
+	var leaves []catalog.Partition
+	for _, partition := range partitions {
+		if len(partition.Values) == len(table.PartitionColumns()) {
+			leaves = append(leaves, partition)
+			continue
+		}
+		children, err := c.children(ctx, table, partition, true)
+		if err == nil {
+			children, err = c.Locate(ctx, table, children)
+		}
+		if err != nil {
+			return nil, err
+		}
+		leaves = append(leaves, children...)
+	}
+	return leaves, nil
+}
+
+// children lists the next level under parent. Inside a period every file holds
+// its rows, as it would if the layout had no more levels. Above, only what looks
+// like data counts, so that a README or a backup folder raises no alarm.
+func (c *Catalog) children(ctx context.Context, table *catalog.Table, parent catalog.Partition, inPeriod bool) ([]catalog.Partition, error) {
+	entries, err := c.list(ctx, parent.Location)
+	if err != nil {
+		return nil, err
+	}
+	columns := table.PartitionColumns()
+	var children []catalog.Partition
+	stray := parent
+	for _, entry := range entries {
+		location := storage.Join(parent.Location, entry.Name)
+		column, value, isPartition := catalog.ParseFolder(entry.Name)
+		switch expected := columns[len(parent.Values)].Name; {
+		case entry.Dir && isPartition && strings.EqualFold(column, expected):
+			child := parent
+			child.Name, child.Location = path.Join(parent.Name, entry.Name), location
+			child.Values = append(slices.Clip(parent.Values), value)
+			children = append(children, child)
+		case entry.Dir && isPartition && !inPeriod:
+			return nil, measure.Errorf(measure.CatalogFailed, "%s does not follow the table's layout, which has %s= there; move or rename it", location, expected)
+		case entry.Dir && inPeriod:
+			nested, err := storage.DataFiles(ctx, c.fs, location)
+			if err != nil {
+				return nil, err
+			}
+			stray.Files = append(stray.Files, nested...)
+		case !entry.Dir && (inPeriod || looksLikeData(entry.Name)):
+			stray.Files = append(stray.Files, entry.In(parent.Location))
+		}
+	}
+	if len(stray.Files) > 0 {
+		stray.Values = slices.Concat(parent.Values, slices.Repeat([]catalog.Value{{Null: true}}, len(columns)-len(parent.Values)))
+		children = append(children, stray)
+	}
+	return children, nil
+}
+
+func looksLikeData(name string) bool {
+	return strings.HasSuffix(name, ".parquet") || strings.HasPrefix(name, "part-") || strings.HasPrefix(name, "000")
+}
