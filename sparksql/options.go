@@ -1,0 +1,93 @@
+package sparksql
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Options configure an Engine. A field that is zero or negative gets its default.
+type Options struct {
+	// Submit is the spark-submit program. The default is the one in SPARK_HOME, or else on PATH.
+	Submit string
+	// Master and DeployMode are passed on to it. The defaults are Spark's own.
+	Master, DeployMode string
+	// Args are more arguments for it, such as "--queue", "dq".
+	Args []string
+	// WorkDir is where jobs and their measurements are kept during a run: a local
+	// folder or an hdfs:// address. The default is os.TempDir. In cluster mode it
+	// must be a folder that the driver can reach too.
+	WorkDir string
+	// Files reaches WorkDir. The default is the local file system.
+	Files Files
+	// Metastore is the thrift:// address at which Spark finds the tables that are
+	// InHive. The default is the one in Spark's own configuration.
+	Metastore string
+	// Zone gives a Timestamp its date. The default is UTC.
+	Zone *time.Location
+	// Timeout bounds one call of Measure or Probe. The default is 6 hours.
+	Timeout time.Duration
+	// MaxJobBytes is the most input that one application is given. Tasks beyond it
+	// go to further applications, one after another. The default is no limit.
+	MaxJobBytes int64
+	// Concurrency is how many tables Spark works on at once. The default is 4.
+	Concurrency int
+	// Log is told of each application, and at debug level of its output. The default is silence.
+	Log *slog.Logger
+}
+
+// Files is the file system that holds Options.WorkDir.
+type Files interface {
+	// Open gives an error that wraps fs.ErrNotExist for a missing file.
+	Open(ctx context.Context, path string) (File, error)
+	// WriteFile creates or replaces a file, and the folders above it.
+	WriteFile(ctx context.Context, path string, data []byte) error
+	RemoveAll(ctx context.Context, path string) error
+}
+
+// File is an open file, used by one goroutine at a time.
+type File = interface {
+	io.ReaderAt
+	io.Closer
+}
+
+func (o Options) withDefaults() Options {
+	if o.Submit == "" {
+		o.Submit = "spark-submit"
+		if home := os.Getenv("SPARK_HOME"); home != "" {
+			o.Submit = filepath.Join(home, "bin", "spark-submit")
+		}
+	}
+	if o.Files == nil {
+		o.Files = localFiles{}
+	}
+	if o.Zone == nil {
+		o.Zone = time.UTC
+	}
+	if o.Timeout <= 0 {
+		o.Timeout = 6 * time.Hour
+	}
+	if o.Concurrency <= 0 {
+		o.Concurrency = 4
+	}
+	if o.Log == nil {
+		o.Log = slog.New(slog.DiscardHandler)
+	}
+	return o
+}
+
+type localFiles struct{}
+
+func (localFiles) Open(_ context.Context, path string) (File, error) { return os.Open(path) }
+
+func (localFiles) WriteFile(_ context.Context, path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
+}
+
+func (localFiles) RemoveAll(_ context.Context, path string) error { return os.RemoveAll(path) }
