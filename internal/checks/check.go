@@ -24,6 +24,8 @@ type Check struct {
 	// Err is set if the check does not fit its table. It then has no specs.
 	Err *measure.Error
 
+	// always makes judge run for a period with no rows too.
+	always bool
 	// judge runs only when the period has rows and every spec has been measured.
 	// Kind, Rule and Column of its verdicts are filled in from the check.
 	judge func(Evidence) []Verdict
@@ -54,6 +56,13 @@ type Evidence struct {
 	Snapshot
 	// History holds the earlier periods that had rows, at most Horizon back, oldest first.
 	History []Snapshot
+
+	// First is the table's earliest period, or Undated if it has none.
+	First catalog.Period
+	// Missing is set if the period has no partition at all.
+	Missing bool
+	// Undated describes the rows with no date. Only the run's last period has it.
+	Undated *measure.Measurement
 }
 
 // Status is the gist of a verdict.
@@ -91,6 +100,8 @@ type Subject struct {
 	Table *catalog.Table
 	// Dating names the columns that give a row its period. A snapshot has none.
 	Dating []string
+	// Intraday is set if a partition that dates rows holds a time of day as well.
+	Intraday bool
 	// Lacking holds the documented columns that the table does not have.
 	Lacking []catalog.Column
 	// Source finds another table, with all its partitions.

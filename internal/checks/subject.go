@@ -12,7 +12,7 @@ func (s *Subject) dates(column catalog.Column) bool { return slices.Contains(s.D
 
 // fixedByPeriod reports whether the column has one value throughout a period.
 func (s *Subject) fixedByPeriod(column catalog.Column) bool {
-	return s.dates(column) && (column.Partition || column.Type.Kind == catalog.Date)
+	return s.dates(column) && (column.Partition && !s.Intraday || column.Type.Kind == catalog.Date)
 }
 
 // columns returns the columns that satisfy wanted and do not Skip this kind of check.
@@ -48,7 +48,7 @@ func (s *Subject) sampled(kind measure.Kind, column catalog.Column) measure.Spec
 
 // nulls is the one Nulls spec of a column: checks that share a slot must ask the same.
 func (s *Subject) nulls(column catalog.Column) measure.Spec {
-	if required(column) {
+	if required(column) || s.dates(column) {
 		return s.sampled(measure.Nulls, column)
 	}
 	return measure.Spec{Kind: measure.Nulls, Column: column.Name}

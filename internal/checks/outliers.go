@@ -1,0 +1,110 @@
+package checks
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"dqsweep/measure"
+	"dqsweep/outliers"
+)
+
+func outlierChecks(s *Subject) []Check {
+	var checks []Check
+	for _, column := range s.columns("outliers", quantity) {
+		spec := s.sampled(measure.Numbers, column)
+		slot := spec.Slot()
+		checks = append(checks, Check{Kind: "outliers", Column: column.Name, Specs: []measure.Spec{spec}, Learns: true, judge: func(evidence Evidence) []Verdict {
+			return []Verdict{s.judgeOutliers(spec, evidence.Measurements[slot])}
+		}})
+	}
+	return checks
+}
+
+func (s *Subject) judgeOutliers(spec measure.Spec, m *measure.Measurement) Verdict {
+	d := m.Distribution
+	switch {
+	case d == nil || d.Finite < outliers.MinValues:
+		return Verdict{Status: Skip, Reason: "too_few_values", Message: fmt.Sprintf("the gap rule needs %d finite values", outliers.MinValues) + notFinite(d)}
+	case d.P90 == d.P10:
+		return Verdict{Status: Skip, Reason: "no_spread", Message: "the gap rule needs a spread, but p10 equals p90" + notFinite(d)}
+	}
+	below, above := cutOff(d.Below), cutOff(d.Above)
+	total := below.count + above.count
+	if total == 0 {
+		return Verdict{Status: Pass, Message: "no value stands apart" + notFinite(d)}
+	}
+	var extremes []string
+	low, high := math.Inf(-1), math.Inf(1)
+	if below.count > 0 {
+		low, extremes = d.P50-math.Ldexp(d.P90-d.P10, below.nearest-1), append(extremes, "down to "+number(d.Min))
+	}
+	if above.count > 0 {
+		high, extremes = d.P50+math.Ldexp(d.P90-d.P10, above.nearest-1), append(extremes, "up to "+number(d.Max))
+	}
+	return Verdict{
+		Status: Warn, Value: float64(total), Samples: s.beyond(spec, d, low, high),
+		Message: fmt.Sprintf("%s stands apart in %s: %s, while most values are in %s..%s%s",
+			spec.Column, rowsOf(total, m.Rows), strings.Join(extremes, " and "), number(d.P10), number(d.P90), notFinite(d)),
+	}
+}
+
+// strays are the values that the gap rule cuts off on one side of the median.
+type strays struct {
+	count int64
+	// nearest is the first ring that holds them.
+	nearest int
+}
+
+func cutOff(rings []measure.Tally) strays {
+	occupied := make([]int, 0, 16)
+	for _, ring := range rings {
+		occupied = append(occupied, ring.Index)
+	}
+	var found strays
+	for i, ring := range rings[outliers.Gap(occupied):] {
+		if found.count += ring.Count; i == 0 {
+			found.nearest = ring.Index
+		}
+	}
+	return found
+}
+
+// notFinite names the values that no statistic counts, as the end of a message.
+func notFinite(d *measure.Distribution) string {
+	var names []string
+	if d != nil && d.NaN > 0 {
+		names = append(names, "NaN")
+	}
+	if d != nil && d.PosInf > 0 {
+		names = append(names, "Infinity")
+	}
+	if d != nil && d.NegInf > 0 {
+		names = append(names, "-Infinity")
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "; the column also holds " + strings.Join(names, ", ")
+}
+
+// beyond returns the sample rows whose value is outside low..high, taking from both ends in turn.
+func (s *Subject) beyond(spec measure.Spec, d *measure.Distribution, low, high float64) []map[string]any {
+	var (
+		samples []measure.Sample
+		t       = s.Table.Column(spec.Column).Type
+	)
+	value := func(sample measure.Sample) float64 {
+		v, _ := t.ParseFloat(sample[len(sample)-1].Text) // canonical text always parses
+		return v
+	}
+	for i := range max(len(d.Lowest), len(d.Highest)) {
+		if i < len(d.Highest) && value(d.Highest[i]) > high {
+			samples = append(samples, d.Highest[i])
+		}
+		if i < len(d.Lowest) && value(d.Lowest[i]) < low {
+			samples = append(samples, d.Lowest[i])
+		}
+	}
+	return s.show(spec, samples)
+}
