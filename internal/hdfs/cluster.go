@@ -1,0 +1,90 @@
+package hdfs
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"strings"
+	"sync/atomic"
+
+	"github.com/colinmarc/hdfs/v2"
+
+	"dqsweep/internal/remote"
+)
+
+// cluster is the NameNodes of one file system, of which one is active.
+type cluster struct {
+	nameNodes []string
+	site      *site
+	dialer    *remote.Dialer
+	pool      remote.Pool[*session]
+
+	// active indexes the NameNode that answered last.
+	active  atomic.Int32
+	reached atomic.Bool
+}
+
+// session is a connection to one NameNode. The client's own failover is not used,
+// because it returns to a NameNode that accepts connections and never answers.
+type session struct {
+	*hdfs.Client
+	cluster  *cluster
+	nameNode string
+	// dataNode is the one that was dialled last.
+	dataNode string
+}
+
+func newCluster(nameNodes []string, s *site, dialer *remote.Dialer) *cluster {
+	c := &cluster{nameNodes: nameNodes, site: s, dialer: dialer}
+	c.pool.Connect = c.connect
+	return c
+}
+
+func (c *cluster) name() string { return strings.Join(c.nameNodes, ",") }
+
+// connect finds the active NameNode.
+func (c *cluster) connect(life context.Context) (*session, error) {
+	var causes []string
+	first := int(c.active.Load())
+	for i := range c.nameNodes {
+		index := (first + i) % len(c.nameNodes)
+		s, err := c.connectTo(life, c.nameNodes[index])
+		if err == nil {
+			c.active.Store(int32(index))
+			c.reached.Store(true)
+			return s, nil
+		}
+		if refusal := refusedLogin(err); refusal != nil {
+			return nil, fmt.Errorf("NameNode %s: %w", c.nameNodes[index], refusal)
+		}
+		causes = append(causes, fmt.Sprintf("NameNode %s: %s", c.nameNodes[index], cause(err)))
+	}
+	problem := strings.Join(causes, "; ")
+	if len(c.nameNodes) == 1 && !c.reached.Load() {
+		// More likely a wrong address than an outage, so not worth waiting for.
+		return nil, fmt.Errorf("%s; check that it is running and that this is its RPC address, or for a nameservice %s", problem, confRemedy)
+	}
+	return nil, &remote.Unavailable{Server: c.name(), Err: fmt.Errorf("%s; check that a NameNode is running and active", problem)}
+}
+
+func (c *cluster) connectTo(life context.Context, nameNode string) (_ *session, err error) {
+	s := &session{cluster: c, nameNode: nameNode}
+	options := c.site.client
+	options.Addresses = []string{nameNode}
+	options.NamenodeDialFunc = func(_ context.Context, _, address string) (net.Conn, error) {
+		return c.dialer.Dial(life, address)
+	}
+	options.DatanodeDialFunc = func(_ context.Context, _, address string) (net.Conn, error) {
+		s.dataNode = address
+		return c.dialer.Dial(life, address)
+	}
+	if s.Client, err = hdfs.NewClient(options); err != nil {
+		return nil, err
+	}
+	// A standby accepts connections, and refuses only calls.
+	if _, err := s.Stat("/"); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}

@@ -1,0 +1,103 @@
+package hdfs
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"syscall"
+	"time"
+
+	"github.com/colinmarc/hdfs/v2"
+
+	"dqsweep/internal/remote"
+	"dqsweep/internal/storage"
+	"dqsweep/measure"
+)
+
+// file is an open file, which keeps its connection until it is closed.
+type file struct {
+	address, name string
+	loan          *remote.Loan[*session]
+	reader        *hdfs.FileReader
+	// position is where the last read ended.
+	position int64
+	failure  error
+}
+
+func (d *direct) Open(ctx context.Context, address string) (storage.File, error) {
+	c, name, err := d.resolve(address)
+	if err != nil {
+		return nil, failed("open", address, err)
+	}
+	loan, err := c.pool.Borrow(ctx)
+	if err != nil {
+		return nil, failed("open", address, err)
+	}
+	reader, err := loan.Conn.Open(name)
+	switch {
+	case err != nil:
+		err = loan.Conn.explain(err)
+	case reader.Stat().IsDir():
+		err = syscall.EISDIR
+	case erasureCoded(reader.Stat()):
+		err = measure.Errorf(measure.UnsupportedFile, "the file is erasure-coded, which only Spark can read")
+	default:
+		return &file{address: address, name: name, loan: loan, reader: reader}, nil
+	}
+	loan.Return(err)
+	return nil, failed("open", address, err)
+}
+
+func (f *file) ReadAt(p []byte, offset int64) (int, error) {
+	size := f.reader.Stat().Size()
+	switch {
+	case offset < 0:
+		return 0, failed("read", f.address, fs.ErrInvalid)
+	case offset >= size:
+		return 0, io.EOF
+	case offset < f.position:
+		// The client confuses offsets in the file with offsets in a block, so a seek
+		// back to an earlier block can read on in the current one. This drops it.
+		_, _ = f.reader.Seek(0, io.SeekEnd)
+	}
+	wanted := int(min(int64(len(p)), size-offset))
+	n, err := f.reader.ReadAt(p[:wanted], offset)
+	f.position = offset + int64(n)
+	if err != nil {
+		// Even io.EOF is a failure here: it is how the client reports a DataNode that hung up.
+		f.failure = f.loan.Conn.explainRead(f.name, err)
+		return n, failed("read", f.address, f.failure)
+	}
+	if n < len(p) {
+		return n, io.EOF
+	}
+	return n, nil
+}
+
+// version tells a file from another that later takes its name.
+type version struct {
+	id, modified uint64
+	size         int64
+}
+
+func (f *file) version() version {
+	status := f.reader.Stat().Sys().(*hdfs.FileStatus)
+	return version{status.GetFileId(), status.GetModificationTime(), f.reader.Stat().Size()}
+}
+
+func (f *file) Close() error {
+	err := f.reader.Close()
+	f.loan.Return(f.failure)
+	return err
+}
+
+// complete closes a written file, waiting until the NameNode has heard of its last block.
+func complete(ctx context.Context, writer *hdfs.FileWriter) error {
+	err := writer.Close()
+	for pause := time.Millisecond; errors.Is(err, hdfs.ErrReplicating) && pause < 5*time.Second && ctx.Err() == nil; pause *= 2 {
+		time.Sleep(pause)
+		err = writer.Close()
+	}
+	return err
+}

@@ -1,0 +1,59 @@
+package hdfs
+
+import (
+	"cmp"
+	"os"
+	"time"
+
+	"dqsweep/internal/remote"
+	"dqsweep/internal/suggest"
+)
+
+const defaultTimeout = 30 * time.Second
+
+// Options is the hdfs section of the configuration. The zero value takes
+// everything from the environment, as Hadoop's own client does.
+type Options struct {
+	// ConfDir holds core-site.xml and hdfs-site.xml. The default is HADOOP_CONF_DIR,
+	// then HADOOP_HOME/etc/hadoop, then /etc/hadoop/conf.
+	ConfDir string `mapstructure:"conf_dir"`
+	// User is whom to act as without Kerberos. The default is HADOOP_USER_NAME, then the login name.
+	User string `mapstructure:"user"`
+	// Keytab logs in to Kerberos, as Principal or else as its first entry.
+	Keytab    string `mapstructure:"keytab"`
+	Principal string `mapstructure:"principal"`
+	// TicketCache is used when there is no keytab. The default is KRB5CCNAME, then /tmp/krb5cc_UID.
+	TicketCache string `mapstructure:"ticket_cache"`
+	// Krb5Conf defaults to KRB5_CONFIG, then /etc/krb5.conf.
+	Krb5Conf string `mapstructure:"krb5_conf"`
+	// Timeout is the longest wait for a server's next byte. The default is 30s.
+	Timeout time.Duration `mapstructure:"timeout"`
+	// Attempts is how often a call is tried while a server is unavailable. The default is 7.
+	Attempts int `mapstructure:"attempts"`
+}
+
+// Validate reports the first setting that cannot work, as a suggest.Mistake.
+func (o Options) Validate() error {
+	switch {
+	case o.Timeout != 0 && o.Timeout < time.Millisecond:
+		return suggest.Mistakef("hdfs.timeout is %s; write a positive time with its unit, such as 30s", o.Timeout)
+	case o.Attempts < 0:
+		return suggest.Mistakef("hdfs.attempts is %d; it must be at least 1", o.Attempts)
+	case o.Principal != "" && o.Keytab == "":
+		return suggest.Mistakef("hdfs.principal needs hdfs.keytab; leave both out to use the ticket from kinit")
+	case o.Keytab != "" && o.TicketCache != "":
+		return suggest.Mistakef("hdfs.keytab and hdfs.ticket_cache are both set; keep one")
+	}
+	for _, file := range [][2]string{{"conf_dir", o.ConfDir}, {"keytab", o.Keytab}, {"krb5_conf", o.Krb5Conf}} {
+		if _, err := os.Stat(file[1]); file[1] != "" && err != nil {
+			return suggest.Mistakef("hdfs.%s: %w", file[0], err)
+		}
+	}
+	return nil
+}
+
+func (o Options) withDefaults() Options {
+	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
+	o.Attempts = cmp.Or(o.Attempts, remote.DefaultAttempts)
+	return o
+}

@@ -1,0 +1,99 @@
+package hdfs
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+
+	"dqsweep/internal/remote"
+	"dqsweep/internal/storage"
+	"dqsweep/measure"
+)
+
+// retrying is a storage.FS that repeats the calls of another while a server is unavailable.
+type retrying struct {
+	inner   storage.FS
+	retrier *remote.Retrier
+}
+
+func (r retrying) List(ctx context.Context, dir string) (entries []storage.Entry, err error) {
+	err = r.retrier.Do(ctx, func() (err error) {
+		entries, err = r.inner.List(ctx, dir)
+		return err
+	})
+	return entries, err
+}
+
+func (r retrying) WriteFile(ctx context.Context, path string, data []byte) error {
+	return r.retrier.Do(ctx, func() error { return r.inner.WriteFile(ctx, path, data) })
+}
+
+func (r retrying) RemoveAll(ctx context.Context, path string) error {
+	return r.retrier.Do(ctx, func() error { return r.inner.RemoveAll(ctx, path) })
+}
+
+func (r retrying) Open(ctx context.Context, path string) (storage.File, error) {
+	f := &reopening{retrying: r, ctx: ctx, path: path}
+	if err := r.retrier.Do(ctx, f.open); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// reopening is a file that is opened anew after a failed read, so that it finds
+// the NameNode that is now active and the replicas that now exist.
+type reopening struct {
+	retrying
+	ctx  context.Context
+	path string
+
+	current storage.File
+	first   *version
+	closed  bool
+}
+
+func (f *reopening) open() error {
+	opened, err := f.inner.Open(f.ctx, f.path)
+	if err != nil {
+		return err
+	}
+	found := opened.(interface{ version() version }).version()
+	if f.first != nil && found != *f.first {
+		opened.Close()
+		return measure.Errorf(measure.FilesChanged, "%s was replaced while it was being read", f.path)
+	}
+	f.current, f.first = opened, &found
+	return nil
+}
+
+func (f *reopening) ReadAt(p []byte, offset int64) (n int, err error) {
+	if f.closed {
+		return 0, failed("read", f.path, fs.ErrClosed)
+	}
+	err = f.retrier.Do(f.ctx, func() (err error) {
+		if f.current == nil {
+			if err := f.open(); err != nil {
+				return err
+			}
+		}
+		if n, err = f.current.ReadAt(p, offset); err != nil && !errors.Is(err, io.EOF) {
+			f.release()
+		}
+		return err
+	})
+	return n, err
+}
+
+func (f *reopening) release() {
+	if f.current != nil {
+		f.current.Close()
+		f.current = nil
+	}
+}
+
+func (f *reopening) Close() error {
+	f.release()
+	f.closed = true
+	return nil
+}

@@ -1,0 +1,137 @@
+package hive
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"dqsweep/catalog"
+)
+
+// definition is a table as Hive keeps it.
+type definition struct {
+	columns       []field
+	partitionKeys []field
+	view          bool
+	properties    map[string]string
+	store
+}
+
+type field struct{ name, typeName, comment string }
+
+// store says where and how a table or partition keeps its rows.
+type store struct {
+	location    string
+	inputFormat string
+	// sparkPath is the "path" among the SerDe's parameters, where Spark keeps the true location.
+	sparkPath string
+}
+
+// Table properties.
+const (
+	providerKey          = "spark.sql.sources.provider"
+	partitionProviderKey = "spark.sql.partitionProvider"
+	storageHandlerKey    = "storage_handler"
+)
+
+func (d *definition) table(database, name string) (*catalog.Table, error) {
+	if err := d.applySparkSchema(); err != nil {
+		return nil, err
+	}
+	format, partitionsInHive := d.format()
+	table := &catalog.Table{Database: database, Name: name, Format: format, InHive: true}
+	if !d.view {
+		table.Location = normalLocation(d.location)
+		if d.provider() != "" && d.sparkPath != "" {
+			table.Location = normalLocation(d.sparkPath)
+		}
+	}
+	for i, f := range slices.Concat(d.columns, d.partitionKeys) {
+		if f.comment == noComment {
+			f.comment = ""
+		}
+		table.Columns = append(table.Columns, catalog.Column{
+			Name: f.name, Type: catalog.ParseType(f.typeName), Comment: strings.TrimSpace(f.comment),
+			Partition: partitionsInHive && i >= len(d.columns),
+		})
+	}
+	switch {
+	case len(d.columns) == 0:
+		return nil, fmt.Errorf("the metastore does not hold the columns of this %s table; use --hiveserver with a server that can read it", cmp.Or(d.provider(), "SerDe"))
+	case table.Location == "" && format.Listable():
+		return nil, errors.New("the table has no location in Hive")
+	case len(table.PartitionColumns()) > 0 && d.provider() != "" && !strings.EqualFold(d.properties[partitionProviderKey], "catalog"):
+		return nil, fmt.Errorf("its partitions are not registered in Hive; run MSCK REPAIR TABLE %s in Spark", table.FullName())
+	}
+	return table, nil
+}
+
+// provider is the data source of a table that Spark made with USING.
+func (d *definition) provider() string {
+	if provider := strings.ToLower(d.properties[providerKey]); provider != "hive" {
+		return provider
+	}
+	return ""
+}
+
+var (
+	keepsOwnLog     = regexp.MustCompile(`(?i)delta|iceberg|hudi|hoodie|paimon`)
+	formatsBySource = map[string]catalog.Format{
+		"parquet": catalog.Parquet, "org.apache.spark.sql.parquet": catalog.Parquet,
+		"orc": catalog.ORC, "org.apache.spark.sql.hive.orc": catalog.ORC,
+		"csv": catalog.Text, "json": catalog.Text, "text": catalog.Text, "avro": catalog.Text, "xml": catalog.Text,
+	}
+)
+
+// format also reports whether Hive's list of partitions can be trusted. If not,
+// the partition columns count as ordinary ones, and the table is read by its name.
+func (d *definition) format() (_ catalog.Format, partitionsInHive bool) {
+	handler := d.properties[storageHandlerKey]
+	switch {
+	case d.view:
+		return catalog.View, false
+	case keepsOwnLog.MatchString(d.provider() + handler + d.properties["table_type"] + d.inputFormat):
+		return catalog.Transactional, false
+	case strings.EqualFold(d.properties["transactional"], "true"):
+		return catalog.Transactional, true
+	case formatsBySource[d.provider()] != "":
+		return formatsBySource[d.provider()], true
+	case d.provider() != "", handler != "", strings.Contains(d.inputFormat, "Symlink"):
+		return catalog.View, false // JDBC, HBase, a manifest: like a view, it has no rows under its location
+	}
+	return d.fileFormat(), true
+}
+
+func (s store) fileFormat() catalog.Format {
+	switch {
+	case strings.Contains(s.inputFormat, "Parquet"):
+		return catalog.Parquet
+	case strings.Contains(s.inputFormat, "OrcInputFormat"):
+		return catalog.ORC
+	}
+	return catalog.Text
+}
+
+// formatWithin returns the format of a partition, which may differ from its table's.
+func (s store) formatWithin(table catalog.Format) catalog.Format {
+	// Spark names SequenceFile wherever Hive could not read the table anyway.
+	placeholder := s.inputFormat == "" || strings.HasSuffix(s.inputFormat, ".SequenceFileInputFormat") && s.sparkPath != ""
+	if placeholder || !table.Listable() {
+		return table
+	}
+	return s.fileFormat()
+}
+
+var (
+	localURI    = regexp.MustCompile(`^file:(//(localhost)?)?/`)
+	hostlessURI = regexp.MustCompile(`^hdfs:/([^/])`)
+)
+
+// normalLocation turns file: URIs into paths. Hive's locations are literal, so nothing is decoded.
+func normalLocation(location string) string {
+	location = hostlessURI.ReplaceAllString(localURI.ReplaceAllString(location, "/"), "hdfs:///$1")
+	return strings.TrimSuffix(location, "/")
+}

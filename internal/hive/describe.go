@@ -1,0 +1,87 @@
+package hive
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Sections of DESCRIBE FORMATTED. Any other holds facts, as labels with values.
+const (
+	columnsSection    = ""
+	partitionsSection = "# Partition Information"
+)
+
+var (
+	sectionHeading = regexp.MustCompile(`^# (Partition.*|Detailed .*|Storage Information|.*View Information|Metadata Columns|Clustering Information|Constraints|Column Default Values)$`)
+	// Spark prints a table's properties as [key=value, key=value].
+	sparkProperty = regexp.MustCompile(`[\[ ](transactional|table_type|storage_handler|path)=([^,\]]*)`)
+)
+
+// parseDescription reads the rows of DESCRIBE FORMATTED, in Hive's layout or Spark's.
+func parseDescription(rows [][]string) (*definition, error) {
+	d := &definition{properties: map[string]string{}}
+	facts := map[string]string{}
+	section := columnsSection
+	for _, row := range rows {
+		if len(row) < 3 {
+			return nil, errors.New("DESCRIBE FORMATTED did not return three columns, as Hive and Spark do; use --metastore")
+		}
+		label, value, note := strings.TrimSpace(row[0]), strings.TrimSpace(row[1]), strings.TrimSpace(row[2])
+		switch {
+		case label == "# col_name":
+		case value == "" && sectionHeading.MatchString(label):
+			section = label
+		case section == columnsSection:
+			d.columns = appendField(d.columns, field{label, value, note})
+		case section == partitionsSection:
+			d.partitionKeys = appendField(d.partitionKeys, field{label, value, note})
+		case label == "" && value != "":
+			d.properties[value] = unescapeJava(row[2])
+		default:
+			// A partition's own facts come before its table's.
+			label = strings.TrimSuffix(label, ":")
+			facts[label] = cmp.Or(facts[label], row[1])
+		}
+	}
+	d.columns = slices.DeleteFunc(d.columns, func(f field) bool { return find(d.partitionKeys, f.name) != nil })
+	d.apply(facts)
+	return d, nil
+}
+
+func appendField(fields []field, f field) []field {
+	switch {
+	case f.name != "" && f.typeName != "":
+		return append(fields, f)
+	case f.comment != "" && len(fields) > 0: // Hive gives each line of a comment a row
+		fields[len(fields)-1].comment += "\n" + f.comment
+	}
+	return fields
+}
+
+func (d *definition) apply(facts map[string]string) {
+	kind := strings.TrimSpace(facts["Type"] + facts["Table Type"])
+	d.view = kind == "VIEW" || kind == "VIRTUAL_VIEW"
+	d.location, d.inputFormat = facts["Location"], strings.TrimSpace(facts["InputFormat"])
+	if facts["Table Type"] != "" || facts["Partition Value"] != "" { // Hive, which pads its values
+		d.location, d.sparkPath = strings.TrimRight(d.location, " "), d.properties["path"]
+		return
+	}
+	for _, match := range sparkProperty.FindAllStringSubmatch(facts["Table Properties"], -1) {
+		d.properties[match[1]] = match[2]
+	}
+	d.properties[providerKey], d.properties[partitionProviderKey] = facts["Provider"], facts["Partition Provider"]
+	if d.provider() != "" {
+		d.sparkPath = d.location
+	}
+}
+
+// unescapeJava undoes the escapes in a property that Hive printed, which JSON shares.
+func unescapeJava(padded string) string {
+	text := strings.TrimRight(padded, " ")
+	_ = json.Unmarshal([]byte(`"`+text+`"`), &text) // text that is not escaped stays as it is
+	return text
+}

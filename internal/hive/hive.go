@@ -1,0 +1,160 @@
+// Package hive is the catalog of a warehouse that Hive describes, through the
+// metastore's Thrift API or through HiveServer2 alone.
+//
+// Each of the two is a source of plain definitions; one piece of code turns those
+// into tables and partitions, so both give the same answers. Nothing is cached,
+// and a change in the DDL shows in the next call. A Catalog is safe for concurrent
+// use, reconnects by itself, and never waits without bound.
+package hive
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/warehouse"
+	"dqsweep/measure"
+)
+
+// Catalog is a warehouse.Catalog that holds connections.
+type Catalog interface {
+	warehouse.Catalog
+	Close() error
+}
+
+// source is one way to ask Hive.
+type source interface {
+	databases(ctx context.Context) ([]string, error)
+	tables(ctx context.Context, database string) ([]string, error)
+	// definitions answers for each name, in order.
+	definitions(ctx context.Context, database string, names []string) []answer
+	partitionNames(ctx context.Context, table *catalog.Table) ([]string, error)
+	// partitionStores answers for each partition, in order: nil if it no longer exists.
+	partitionStores(ctx context.Context, table *catalog.Table, partitions []catalog.Partition) ([]*store, error)
+	Close() error
+}
+
+type answer struct {
+	definition *definition
+	err        error
+}
+
+// builtIn are Hive 3's views of the metastore itself, which hold no user's data.
+var builtIn = []string{"information_schema", "sys"}
+
+type hiveCatalog struct{ source }
+
+func (c hiveCatalog) Tables(ctx context.Context) ([]string, error) {
+	databases, err := c.databases(ctx)
+	if err != nil {
+		return nil, failed("list the databases", err)
+	}
+	databases = slices.DeleteFunc(databases, func(name string) bool { return slices.Contains(builtIn, name) })
+	names := make([][]string, len(databases))
+	err = inParallel(len(databases), func(i int) error {
+		tables, err := c.tables(ctx, databases[i])
+		for _, table := range tables {
+			names[i] = append(names[i], databases[i]+"."+table)
+		}
+		return failed("list the tables of "+databases[i], err)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return slices.Sorted(slices.Values(slices.Concat(names...))), nil
+}
+
+func (c hiveCatalog) Describe(ctx context.Context, names []string) []warehouse.Description {
+	positions, tables := map[string][]int{}, map[string][]string{}
+	for i, name := range names {
+		database, table, _ := strings.Cut(strings.ToLower(name), ".")
+		positions[database], tables[database] = append(positions[database], i), append(tables[database], table)
+	}
+	descriptions := make([]warehouse.Description, len(names))
+	var databases sync.WaitGroup
+	for database := range tables {
+		databases.Go(func() {
+			for i, a := range c.definitions(ctx, database, tables[database]) {
+				position := positions[database][i]
+				if a.err == nil {
+					descriptions[position].Table, a.err = a.definition.table(database, tables[database][i])
+				}
+				descriptions[position].Err = failed("describe "+names[position], a.err)
+			}
+		})
+	}
+	databases.Wait()
+	return descriptions
+}
+
+func (c hiveCatalog) Partitions(ctx context.Context, table *catalog.Table) ([]catalog.Partition, error) {
+	levels := len(table.PartitionColumns())
+	if levels == 0 {
+		return []catalog.Partition{{}}, nil
+	}
+	names, err := c.partitionNames(ctx, table)
+	if err != nil {
+		return nil, failed("list the partitions of "+table.FullName(), err)
+	}
+	slices.Sort(names)
+	partitions := make([]catalog.Partition, len(names))
+	for i, name := range names {
+		partitions[i].Name = name
+		for folder := range strings.SplitSeq(name, "/") {
+			if _, value, ok := catalog.ParseFolder(folder); ok {
+				partitions[i].Values = append(partitions[i].Values, value)
+			}
+		}
+		if len(partitions[i].Values) != levels {
+			return nil, measure.Errorf(measure.CatalogFailed, "the partition %s does not fit the partition columns of %s; run again if the table was just replaced", name, table.FullName())
+		}
+	}
+	return partitions, nil
+}
+
+func (c hiveCatalog) Locate(ctx context.Context, table *catalog.Table, partitions []catalog.Partition) ([]catalog.Partition, error) {
+	var located []catalog.Partition
+	if len(table.PartitionColumns()) == 0 {
+		for _, whole := range partitions {
+			whole.Location, whole.Format = table.Location, table.Format
+			located = append(located, whole)
+		}
+		return located, nil
+	}
+	stores, err := c.partitionStores(ctx, table, partitions)
+	if err != nil {
+		return nil, failed("locate the partitions of "+table.FullName(), err)
+	}
+	for i, partition := range partitions {
+		if stores[i] == nil {
+			continue
+		}
+		partition.Location, partition.Format = normalLocation(stores[i].location), stores[i].formatWithin(table.Format)
+		if partition.Location == "" && partition.Format.Listable() {
+			return nil, measure.Errorf(measure.CatalogFailed, "Hive has no location for %s of %s; drop the partition and add it again", partition.Name, table.FullName())
+		}
+		located = append(located, partition)
+	}
+	return located, nil
+}
+
+func failed(operation string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return measure.AsError(fmt.Errorf("cannot %s: %w", operation, err), measure.CatalogFailed)
+}
+
+func inParallel(n int, work func(i int) error) error {
+	var group errgroup.Group
+	group.SetLimit(maxConnections)
+	for i := range n {
+		group.Go(func() error { return work(i) })
+	}
+	return group.Wait()
+}

@@ -1,0 +1,5 @@
+//go:build kerberos
+
+package hive
+
+const kerberosBuilt = true

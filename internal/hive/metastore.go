@@ -1,0 +1,204 @@
+package hive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/apache/thrift/lib/go/thrift"
+	"github.com/beltran/gohive"
+	hms "github.com/beltran/gohive/hive_metastore"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/suggest"
+)
+
+const (
+	// batchSize is Hive's own default for hive.metastore.batch.retrieve.max.
+	batchSize  = 300
+	bufferSize = 64 << 10
+	// maxFrame leaves room for the names of a million partitions.
+	maxFrame = 100 << 20
+)
+
+var errNoTable = errors.New("there is no such table in Hive")
+
+// OpenMetastore connects to thrift://host:port, or to the first that answers of
+// several with commas between them.
+func OpenMetastore(ctx context.Context, address string, options Options) (Catalog, error) {
+	if strings.EqualFold(options.Auth, authLDAP) {
+		return nil, suggest.Mistakef("hive.auth is ldap, which is for --hiveserver; a metastore takes none or kerberos")
+	}
+	m := metastore{&servers[metastoreClient]{service: service{"metastore", "thrift", "9083"}, logIn: logInToMetastore}}
+	if err := m.open(ctx, address, options); err != nil {
+		return nil, err
+	}
+	return hiveCatalog{m}, nil
+}
+
+// metastore is the source that speaks Hive's Thrift API, in calls that Hive 2.3 to 4 all have.
+type metastore struct{ *servers[metastoreClient] }
+
+type metastoreClient struct {
+	*hms.ThriftHiveMetastoreClient
+	io.Closer
+}
+
+// logInToMetastore assembles what gohive.ConnectToMetastore would, on a socket with time-outs and TLS.
+func logInToMetastore(life context.Context, s *servers[metastoreClient], at endpoint) (client metastoreClient, err error) {
+	conn, err := s.dial(life, at)
+	if err != nil {
+		return client, err
+	}
+	var transport thrift.TTransport = thrift.NewTBufferedTransport(thrift.NewTSocketFromConnConf(conn, nil), bufferSize)
+	if s.options.Auth == authKerberos {
+		if transport, err = gohive.NewTSaslTransport(transport, at.host, "GSSAPI", map[string]string{"service": s.options.Service}, maxFrame); err != nil {
+			return client, err
+		}
+		if err = transport.Open(); err != nil {
+			return client, err
+		}
+	}
+	protocol := thrift.NewTBinaryProtocolConf(transport, nil)
+	client = metastoreClient{hms.NewThriftHiveMetastoreClient(thrift.NewTStandardClient(protocol, protocol)), transport}
+	// As Hive's own client does. It also shows that a metastore is what answered.
+	if _, err = client.SetUgi(life, s.options.User, []string{}); errors.As(err, new(*hms.MetaException)) {
+		err = nil
+	}
+	return client, err
+}
+
+// call tells the exceptions that the metastore declares from failures to reach it.
+func call[R any](ctx context.Context, m metastore, ask func(metastoreClient) (R, error)) (result R, err error) {
+	err = m.do(ctx, func(client metastoreClient) (err error) {
+		result, err = ask(client)
+		var declared interface{ GetMessage() string }
+		var application thrift.TApplicationException
+		switch {
+		case errors.As(err, new(*hms.NoSuchObjectException)), errors.As(err, new(*hms.UnknownDBException)):
+			return refusal{errNoTable}
+		case errors.As(err, &declared):
+			return refusal{fmt.Errorf("the metastore says: %s", firstLine(declared.GetMessage()))}
+		case errors.As(err, &application) && application.TypeId() != thrift.BAD_SEQUENCE_ID:
+			return refusal{fmt.Errorf("the metastore says: %s", firstLine(application.Error()))}
+		}
+		return err
+	})
+	return result, err
+}
+
+func (m metastore) databases(ctx context.Context) ([]string, error) {
+	return call(ctx, m, func(c metastoreClient) ([]string, error) { return c.GetAllDatabases(ctx) })
+}
+
+func (m metastore) tables(ctx context.Context, database string) ([]string, error) {
+	return call(ctx, m, func(c metastoreClient) ([]string, error) { return c.GetAllTables(ctx, database) })
+}
+
+// capabilities must be declared, or Hive 3 and later hide insert-only tables.
+var capabilities = &hms.ClientCapabilities{Values: []hms.ClientCapability{hms.ClientCapability_INSERT_ONLY_TABLES}}
+
+func (m metastore) definitions(ctx context.Context, database string, names []string) (answers []answer) {
+	for batch := range slices.Chunk(names, batchSize) {
+		found, err := call(ctx, m, func(c metastoreClient) (*hms.GetTablesResult_, error) {
+			return c.GetTableObjectsByNameReq(ctx, &hms.GetTablesRequest{DbName: database, TblNames: batch, Capabilities: capabilities})
+		})
+		for _, name := range batch {
+			var a answer
+			switch {
+			case errors.As(err, new(refusal)):
+				a.definition, a.err = m.definition(ctx, database, name) // so that one bad table costs only itself
+			case err != nil:
+				a.err = err
+			default:
+				a.err = errNoTable
+				if i := slices.IndexFunc(found.Tables, func(t *hms.Table) bool { return strings.EqualFold(t.TableName, name) }); i >= 0 {
+					a = answer{definition: definitionOf(found.Tables[i])}
+				}
+			}
+			answers = append(answers, a)
+		}
+	}
+	return answers
+}
+
+func (m metastore) definition(ctx context.Context, database, name string) (*definition, error) {
+	found, err := call(ctx, m, func(c metastoreClient) (*hms.GetTableResult_, error) {
+		return c.GetTableReq(ctx, &hms.GetTableRequest{DbName: database, TblName: name, Capabilities: capabilities, ID: -1})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return definitionOf(found.Table), nil
+}
+
+func definitionOf(table *hms.Table) *definition {
+	d := &definition{partitionKeys: fieldsOf(table.PartitionKeys), view: table.TableType == "VIRTUAL_VIEW", properties: table.Parameters, store: storeOf(table.Sd)}
+	if table.Sd != nil {
+		d.columns = fieldsOf(table.Sd.Cols)
+	}
+	return d
+}
+
+func fieldsOf(schemas []*hms.FieldSchema) (fields []field) {
+	for _, schema := range schemas {
+		fields = append(fields, field{schema.Name, schema.Type, schema.Comment})
+	}
+	return fields
+}
+
+func storeOf(descriptor *hms.StorageDescriptor) (s store) {
+	if descriptor != nil {
+		s.location, s.inputFormat = descriptor.Location, descriptor.InputFormat
+		if descriptor.SerdeInfo != nil {
+			s.sparkPath = descriptor.SerdeInfo.Parameters["path"]
+		}
+	}
+	return s
+}
+
+func (m metastore) partitionNames(ctx context.Context, table *catalog.Table) ([]string, error) {
+	const all = -1
+	return call(ctx, m, func(c metastoreClient) ([]string, error) {
+		return c.GetPartitionNames(ctx, table.Database, table.Name, all)
+	})
+}
+
+func (m metastore) partitionStores(ctx context.Context, table *catalog.Table, partitions []catalog.Partition) ([]*store, error) {
+	var stores []*store
+	for batch := range slices.Chunk(partitions, batchSize) {
+		names := make([]string, len(batch))
+		for i, partition := range batch {
+			names[i] = partition.Name
+		}
+		found, err := call(ctx, m, func(c metastoreClient) ([]*hms.Partition, error) {
+			return c.GetPartitionsByNames(ctx, table.Database, table.Name, names)
+		})
+		if err != nil {
+			return nil, err
+		}
+		// The reply has no names, and keeps no order.
+		byValues := map[string]*store{}
+		for _, partition := range found {
+			byValues[strings.Join(partition.Values, "\x00")] = new(storeOf(partition.Sd))
+		}
+		for _, partition := range batch {
+			stores = append(stores, byValues[strings.Join(storedValues(partition), "\x00")])
+		}
+	}
+	return stores, nil
+}
+
+// storedValues returns a partition's values as Hive keeps them.
+func storedValues(partition catalog.Partition) []string {
+	values := make([]string, len(partition.Values))
+	for i, value := range partition.Values {
+		if values[i] = value.Text; value.Null {
+			values[i] = "__HIVE_DEFAULT_PARTITION__"
+		}
+	}
+	return values
+}

@@ -1,0 +1,192 @@
+package hive
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"os"
+	"os/user"
+	"strings"
+	"sync/atomic"
+
+	"github.com/apache/thrift/lib/go/thrift"
+
+	"dqsweep/internal/remote"
+	"dqsweep/measure"
+)
+
+// maxConnections keeps a sweep from taking a shared server's threads.
+const maxConnections = 4
+
+// service is a kind of server.
+type service struct{ name, scheme, port string }
+
+// servers is a set of interchangeable servers, and the connections to them.
+type servers[C io.Closer] struct {
+	service
+	options   Options
+	endpoints []endpoint
+	tls       *tls.Config
+	// logIn opens a connection whose sockets close when life ends.
+	logIn func(life context.Context, s *servers[C], at endpoint) (C, error)
+
+	dialer  remote.Dialer
+	pool    remote.Pool[connection[C]]
+	retrier remote.Retrier
+	slots   chan struct{}
+	// current indexes the endpoint that answered last.
+	current atomic.Int32
+}
+
+type connection[C io.Closer] struct {
+	client C
+	at     endpoint
+}
+
+func (c connection[C]) Close() error { return guarded(c.client.Close) }
+
+// open checks the settings and connects once, so that a wrong address fails at once.
+func (s *servers[C]) open(ctx context.Context, address string, options Options) (err error) {
+	if s.endpoints, err = parseAddress(address, s.service); err != nil {
+		return err
+	}
+	if err = options.Validate(); err != nil {
+		return err
+	}
+	s.options = options.withDefaults()
+	s.options.User = cmp.Or(options.User, os.Getenv("HADOOP_USER_NAME"), loginName())
+	if s.tls, err = options.tlsConfig(); err != nil {
+		return err
+	}
+	s.dialer.Timeout, s.retrier.Attempts = s.options.Timeout, s.options.Attempts
+	s.pool.Connect, s.slots = s.connect, make(chan struct{}, maxConnections)
+	if err := s.pool.Use(ctx, func(connection[C]) error { return nil }); err != nil {
+		return measure.AsError(cmp.Or(ctx.Err(), err), measure.CatalogFailed)
+	}
+	return nil
+}
+
+func loginName() string {
+	if current, err := user.Current(); err == nil {
+		return current.Username
+	}
+	return "dqsweep"
+}
+
+func (s *servers[C]) Close() error {
+	s.pool.Close()
+	return nil
+}
+
+func (s *servers[C]) connect(life context.Context) (connection[C], error) {
+	var causes []string
+	remedy := "check that it is running, and that the address, hive.auth and hive.tls match its settings"
+	first := int(s.current.Load())
+	for i := range s.endpoints {
+		index := (first + i) % len(s.endpoints)
+		c := connection[C]{at: s.endpoints[index]}
+		err := guarded(func() (err error) {
+			c.client, err = s.logIn(life, s, c.at)
+			return err
+		})
+		if err == nil {
+			s.current.Store(int32(index))
+			return c, nil
+		}
+		text := s.cause(err)
+		if refusal := s.refusedLogin(text); refusal != "" {
+			// Not tried again: repeating a wrong password can lock the account.
+			return c, fmt.Errorf("%s %s: %s; %s", s.name, c.at, text, refusal)
+		}
+		causes = append(causes, fmt.Sprintf("%s %s: %s", s.name, c.at, text))
+	}
+	return connection[C]{}, &remote.Unavailable{Server: s.name, Err: fmt.Errorf("%s; %s", strings.Join(causes, "; "), remedy)}
+}
+
+// refusedLogin returns the remedy for a failure to connect that waiting cannot mend.
+func (s *servers[C]) refusedLogin(cause string) string {
+	switch {
+	case strings.Contains(cause, "x509:"):
+		return "set hive.ca_file to the certificate that signed the server's, and use the host name that it was issued for"
+	case strings.Contains(cause, "Unsupported mechanism"):
+		return "set hive.auth to the server's way of logging in"
+	case strings.Contains(cause, "Error validating the login"), strings.Contains(cause, "HTTP Response code: 401"):
+		return "check hive.auth, hive.user and hive.password"
+	case s.options.Auth == authKerberos && strings.Contains(strings.ToLower(cause), "gss"):
+		return "run kinit, and check hive.service and the server's host name"
+	}
+	return ""
+}
+
+// dial opens a socket, with TLS if it is on.
+func (s *servers[C]) dial(life context.Context, at endpoint) (net.Conn, error) {
+	conn, err := s.dialer.Dial(life, at.String())
+	if err != nil || s.tls == nil {
+		return conn, err
+	}
+	config := s.tls.Clone()
+	config.ServerName = at.host
+	secured := tls.Client(conn, config)
+	return secured, secured.HandshakeContext(life)
+}
+
+// refusal is a server's answer that it cannot do what was asked. The connection is still good.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+// do runs a call, again and on another server if the connection fails.
+func (s *servers[C]) do(ctx context.Context, call func(C) error) error {
+	select {
+	case s.slots <- struct{}{}:
+		defer func() { <-s.slots }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return s.retrier.Do(ctx, func() error {
+		return s.pool.Use(ctx, func(c connection[C]) error {
+			err := guarded(func() error { return call(c.client) })
+			if err == nil || errors.As(err, new(refusal)) {
+				return err
+			}
+			return &remote.Unavailable{Server: s.name, Err: fmt.Errorf("%s %s: %s", s.name, c.at, s.cause(err))}
+		})
+	})
+}
+
+// guarded turns gohive's panics, which an unexpected reply can cause, into errors.
+func guarded(call func() error) (err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("unexpected reply (%v)", problem)
+		}
+	}()
+	return call()
+}
+
+// cause returns the gist of a failure in one line, with no password in it.
+func (s *servers[C]) cause(err error) string {
+	var urlErr *url.Error
+	var transportErr thrift.TTransportException
+	switch {
+	case errors.As(err, &urlErr):
+		err = urlErr.Err // the URL holds the password
+	case errors.Is(err, io.EOF), errors.As(err, &transportErr) && transportErr.TypeId() == thrift.END_OF_FILE:
+		return "it closed the connection"
+	}
+	text := err.Error()
+	if password := s.options.Password; password != "" {
+		text = strings.NewReplacer(password, "***", url.QueryEscape(password), "***").Replace(text)
+	}
+	return firstLine(text)
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimSpace(line)
+}
