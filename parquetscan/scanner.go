@@ -1,11 +1,36 @@
 // Package parquetscan is the native engine: it answers specs by reading Parquet files.
+//
+// A scan is one read of the columns that some specs need: of one period's files,
+// or of a whole table whose rows a column dates. Workers take row groups, and feed
+// each batch of rows to a gauge for each spec. When the files end, the workers'
+// gauges are merged. Counts are then known. Keys were scattered over buckets, which
+// are now grouped one at a time; numbers were kept in a list, over which a few
+// passes narrow each quantile to its value. Nothing is sampled or estimated.
+//
+// The memory budget is spent as follows. Keys and numbers past their part go to
+// unlinked temporary files, so the data is read once whatever its size.
+//
+//	1/2  keys and numbers
+//	1/8  their open blocks
+//	1/4  windows on the files and their pages; later, the tables that group keys
+//	1/8  the values of references; one that does not fit is joined like keys
+//
+// A Scanner is safe for concurrent use. Each call of Measure has its own budget.
 package parquetscan
 
 import (
 	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
 
 	"dqsweep/catalog"
 	"dqsweep/measure"
+	"dqsweep/parquetscan/internal/crew"
+	"dqsweep/parquetscan/internal/keyed"
+	"dqsweep/parquetscan/internal/spool"
 )
 
 // Scanner is a measure.Engine.
@@ -14,16 +39,93 @@ type Scanner struct{ options Options }
 // New returns a Scanner.
 func New(options Options) *Scanner { return &Scanner{options: options.withDefaults()} }
 
+// job is what the scans of one call of Measure share.
+type job struct {
+	Options
+	ctx     context.Context
+	budget  *spool.Budget
+	grouper keyed.Grouper
+	// reading is the memory for windows and pages.
+	reading     *semaphore.Weighted
+	readingSize int64
+	// desks follow the workers.
+	desks []desk
+
+	references sync.Map
+	// referenceRoom is the memory left for the values of references.
+	referenceRoom atomic.Int64
+}
+
+func newJob(ctx context.Context, options Options) *job {
+	perWorker := options.Memory / int64(options.Workers)
+	j := &job{Options: options, ctx: ctx, readingSize: options.Memory/4 + 1, desks: make([]desk, options.Workers)}
+	j.budget = spool.NewBudget(options.Memory/2, int(min(max(perWorker/8/spool.MaxOpenBlocks, 1<<9), 1<<16)), options.SpillDir)
+	j.grouper = keyed.Grouper{Memory: int(perWorker / 4), Budget: j.budget}
+	j.reading = semaphore.NewWeighted(j.readingSize)
+	j.referenceRoom.Store(options.Memory / 8)
+	return j
+}
+
 // Measure implements measure.Engine.
-func (s *Scanner) Measure(_ context.Context, tasks []*measure.Task, emit func(measure.Outcome)) {
+func (s *Scanner) Measure(ctx context.Context, tasks []*measure.Task, emit func(measure.Outcome)) {
+	j := newJob(ctx, s.options)
+	defer j.releaseReferences()
+	var parts []part
 	for _, task := range tasks {
-		for _, period := range task.Periods {
-			emit(task.Failed(period, measure.Errorf(measure.Internal, "the native engine is not built yet")))
-		}
+		parts = append(parts, j.divide(task)...)
+	}
+	err := crew.Run(j.Workers, len(parts), func(w *crew.Worker, i int) error { return j.measure(w, parts[i], emit) })
+	if err != nil {
+		panic(err) // only emit can have failed, and its panic belongs to the caller
 	}
 }
 
-// Columns returns a file's top-level columns with their Hive types.
-func Columns(_ context.Context, _ Opener, _ catalog.File) ([]catalog.Column, error) {
-	return nil, measure.Errorf(measure.Internal, "the native engine is not built yet")
+// part is the periods of a task that one scan measures.
+type part struct {
+	task       *measure.Task
+	periods    []catalog.Period
+	partitions []catalog.Partition
+	// questions are shared by the parts of a task, and made by the first that needs them.
+	questions func(*crew.Worker) []question
+}
+
+func (j *job) divide(task *measure.Task) []part {
+	var once sync.Once
+	var questions []question
+	whole := part{task: task, periods: task.Periods, partitions: task.Partitions, questions: func(w *crew.Worker) []question {
+		once.Do(func() { questions = j.questionsOf(w, task) })
+		return questions
+	}}
+	if task.DateColumn != "" && len(task.Periods) > 0 {
+		return []part{whole}
+	}
+	byPeriod, window := map[catalog.Period][]catalog.Partition{}, 0
+	for _, partition := range task.Partitions {
+		byPeriod[partition.Period] = append(byPeriod[partition.Period], partition)
+	}
+	for _, spec := range task.Specs {
+		window = max(window, spec.Window)
+	}
+	parts := slices.Repeat([]part{whole}, len(task.Periods))
+	for i, period := range task.Periods {
+		parts[i].periods, parts[i].partitions = task.Periods[i:i+1], nil
+		for _, read := range period.Window(window) {
+			parts[i].partitions = append(parts[i].partitions, byPeriod[read]...)
+		}
+	}
+	return parts
+}
+
+func (j *job) measure(w *crew.Worker, p part, emit func(measure.Outcome)) error {
+	s := j.newScan(measure.Source{Table: p.task.Table, Partitions: p.partitions}, p.task.DateColumn, p.periods, p.questions(w))
+	defer s.close()
+	err := w.Try(func() error { return s.read(w) })
+	return w.Each(len(p.periods), func(w *crew.Worker, i int) error {
+		if err != nil {
+			emit(p.task.Failed(p.periods[i], measure.AsError(err, measure.Internal)))
+		} else {
+			emit(measure.Outcome{Task: p.task, Period: p.periods[i], Measurements: s.results(w, i)})
+		}
+		return nil
+	})
 }

@@ -1,0 +1,146 @@
+package runner
+
+import (
+	"context"
+	"math"
+	"reflect"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/checks"
+	"dqsweep/results"
+)
+
+// commit judges and stores the settled periods at the head of the queue. The stored
+// periods whose history they change are rejudged in the same transaction.
+func (t *table) commit(ctx context.Context) error {
+	ready := slices.IndexFunc(t.queue, func(p *period) bool { return !p.settled })
+	next := catalog.Period(math.MaxInt32)
+	switch ready {
+	case 0:
+		return nil
+	case -1:
+		ready = len(t.queue)
+	default:
+		next = t.queue[ready].date
+	}
+	if err := t.loadTimeline(ctx); err != nil {
+		return err
+	}
+	var hearings []*hearing
+	for i, p := range t.queue[:ready] {
+		hearings = append(hearings, t.passStored(p.date)...)
+		hearings = append(hearings, t.passSettled(p, i == len(t.queue)-1))
+	}
+	hearings = append(hearings, t.passStored(next)...)
+	if t.queue = t.queue[ready:]; len(t.queue) == 0 {
+		t.timeline, t.listing = timeline{}, listing{}
+	}
+
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, h := range hearings {
+		group.Go(guarded(func() error { return t.judge(h) }))
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	var updates []results.Update
+	for _, h := range hearings {
+		if len(h.update.Evaluated) > 0 || len(h.update.Measurements) > 0 {
+			updates = append(updates, h.update)
+		}
+	}
+	if err := t.Store.Commit(ctx, t.name, updates); err != nil {
+		return err
+	}
+	return t.report(hearings)
+}
+
+// passStored walks over the stored periods before a date, and returns those to rejudge.
+func (t *table) passStored(before catalog.Period) (hearings []*hearing) {
+	for _, record := range t.timeline.takeBefore(before) {
+		if record.Period <= t.timeline.stale && t.suite.Learns() {
+			// A measurement of earlier files must not turn the error of the present ones into a pass.
+			answers := map[string]*results.Stored{}
+			for slot, stored := range record.Measurements {
+				if stored.Files == record.Files {
+					answers[slot] = stored
+				}
+			}
+			h := t.newHearing(record.Period, answers)
+			h.rejudging, h.update = true, results.Update{Period: record.Period, Run: record.Run, Files: record.Files}
+			hearings = append(hearings, h)
+		}
+		t.timeline.add(record.Period, record.Measurements)
+	}
+	return hearings
+}
+
+// passSettled walks over one of the run's own periods.
+func (t *table) passSettled(p *period, last bool) *hearing {
+	record := t.timeline.take(p.date)
+	answers, changed := map[string]*results.Stored{}, false
+	for _, q := range p.questions {
+		stored, fresh := record.Measurements[q.slot], p.measured[q.slot]
+		switch {
+		case fresh != nil:
+			answers[q.slot] = fresh
+			changed = changed || fresh.Err == nil && !q.Custom() && (stored == nil || !reflect.DeepEqual(stored.Measurement, fresh.Measurement))
+		case stored != nil && stored.Files == p.files:
+			answers[q.slot] = stored
+		case stored != nil && stored.Run > t.id:
+			answers[q.slot] = stored // a later run has just replaced the one that was cached
+		}
+	}
+	h := t.newHearing(p.date, answers)
+	h.update = results.Update{Period: p.date, Run: t.id, Files: p.files, Measurements: p.measured}
+	h.reused = len(p.measured) == 0
+	if p.date == catalog.Undated {
+		t.timeline.undated = undatedOf(p, answers)
+		return h
+	}
+	// Any change to a table with a date column changes the files of all its periods; most have no news.
+	h.unchanged = p.recheck && t.dating.DateColumn != "" && !changed && !slices.ContainsFunc(p.questions, func(q *question) bool {
+		return answers[q.slot] != nil && answers[q.slot].Err != nil
+	})
+	h.evidence.First, h.evidence.Missing = max(t.first, answers[rowsSlot].First), p.missing
+	if last {
+		h.evidence.Undated = t.timeline.undated
+	}
+	if h.evidence.TooEarly() {
+		h.update.Measurements = nil // retention may have dropped a partition whose history is still good
+	} else if t.timeline.add(p.date, record.Measurements, p.measured); changed {
+		t.timeline.stale = max(p.date, p.date.Add(checks.Horizon))
+	}
+	return h
+}
+
+func (t *table) report(hearings []*hearing) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var found []results.Result
+	periods := 0
+	for _, h := range hearings {
+		switch {
+		case h.rejudging:
+			t.summary.Rejudged++
+			continue
+		case h.evidence.Period == catalog.Undated:
+			continue
+		case h.reused:
+			t.summary.Reused++
+		}
+		if periods++; !h.unchanged {
+			found = append(found, h.results...)
+		}
+	}
+	t.summary.Periods += periods
+	for i := range found {
+		t.summary.Add(found[i].Status)
+	}
+	return t.observer.Judged(periods, found)
+}

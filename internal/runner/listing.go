@@ -1,0 +1,179 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/storage"
+	"dqsweep/measure"
+)
+
+// parallelListings is how many partitions of a table are listed at once.
+const parallelListings = 4
+
+// listing is a table's files, as last seen.
+type listing struct {
+	// partitions are all that the table has, not yet located.
+	partitions []catalog.Partition
+	// first is the earliest period that has a partition.
+	first  catalog.Period
+	inputs map[catalog.Period]*input
+}
+
+// input is the files that one period's rows are in.
+type input struct {
+	partitions  []catalog.Partition
+	fingerprint int64
+	err         *measure.Error
+}
+
+// listable reports whether the fingerprint would change with the rows.
+func (in *input) listable() bool {
+	return !slices.ContainsFunc(in.partitions, func(p catalog.Partition) bool { return !p.Format.Listable() })
+}
+
+func (in *input) empty() bool {
+	return in.listable() && !slices.ContainsFunc(in.partitions, func(p catalog.Partition) bool { return len(p.Files) > 0 })
+}
+
+// list finds the files of some periods, and of those that their windows reach.
+func (t *table) list(ctx context.Context, dates []catalog.Period) {
+	if t.inputs == nil {
+		t.inputs = map[catalog.Period]*input{}
+	}
+	if !t.dating.ByPartition() {
+		whole := t.listWhole(ctx, t.description, t.partitions)
+		for i := range whole.partitions {
+			whole.partitions[i].Period = dates[len(dates)-1] // a snapshot's date; a date column overrules it
+		}
+		for _, date := range dates {
+			t.inputs[date] = whole
+		}
+		return
+	}
+	wanted := map[catalog.Period][]catalog.Partition{}
+	for _, date := range dates {
+		for _, p := range date.Window(t.window()) {
+			wanted[p] = nil
+		}
+	}
+	var all []catalog.Partition
+	for _, partition := range t.partitions {
+		partition.Period = t.dating.PeriodOf(partition)
+		if partition.Period != catalog.Undated && (t.first == catalog.Undated || partition.Period < t.first) {
+			t.first = partition.Period
+		}
+		if others, ok := wanted[partition.Period]; ok {
+			wanted[partition.Period], all = append(others, partition), append(all, partition)
+		}
+	}
+	leaves, err := t.locate(ctx, t.description, all)
+	byPeriod := map[catalog.Period][]leaf{}
+	for _, l := range leaves {
+		byPeriod[l.Period] = append(byPeriod[l.Period], l)
+	}
+	for date, partitions := range wanted {
+		if err != nil {
+			// One period at a time, so that a folder that cannot be listed costs only its own.
+			t.inputs[date] = t.listWhole(ctx, t.description, partitions)
+		} else {
+			t.inputs[date] = newInput(byPeriod[date])
+		}
+	}
+}
+
+// relist looks again at the partitions and files of some periods, and at the references.
+func (t *table) relist(ctx context.Context, dates []catalog.Period) {
+	partitions, err := t.Catalog.Partitions(ctx, t.description)
+	if err != nil {
+		for _, date := range dates {
+			t.inputs[date] = &input{err: measure.AsError(err, measure.CatalogFailed)}
+		}
+		return
+	}
+	t.partitions = partitions
+	t.list(ctx, dates)
+	for _, q := range t.questions {
+		t.refreshReference(ctx, q)
+	}
+}
+
+func (t *table) window() (periods int) {
+	for _, q := range t.questions {
+		periods = max(periods, q.Window)
+	}
+	return periods
+}
+
+// leaf is a located partition with its files, or with the reason why it has none.
+type leaf struct {
+	catalog.Partition
+	err error
+}
+
+func (r *run) listWhole(ctx context.Context, description *catalog.Table, partitions []catalog.Partition) *input {
+	leaves, err := r.locate(ctx, description, partitions)
+	if err != nil {
+		return &input{err: measure.AsError(err, measure.CatalogFailed)}
+	}
+	return newInput(leaves)
+}
+
+func (r *run) locate(ctx context.Context, description *catalog.Table, partitions []catalog.Partition) ([]leaf, error) {
+	if len(partitions) == 0 {
+		return nil, nil
+	}
+	located, err := r.Catalog.Locate(ctx, description, partitions)
+	if err != nil {
+		return nil, err
+	}
+	leaves := make([]leaf, len(located))
+	var group errgroup.Group
+	group.SetLimit(parallelListings)
+	for i, partition := range located {
+		group.Go(guarded(func() error {
+			l := leaf{Partition: partition}
+			l.Values, l.err = r.canonicalValues(description, partition)
+			if l.err == nil && l.Format.Listable() && l.Files == nil {
+				l.Files, l.err = storage.DataFiles(ctx, r.FS, l.Location)
+			}
+			leaves[i] = l
+			return nil
+		}))
+	}
+	return leaves, group.Wait()
+}
+
+func (r *run) canonicalValues(description *catalog.Table, partition catalog.Partition) ([]catalog.Value, error) {
+	values := slices.Clone(partition.Values)
+	for i, column := range description.PartitionColumns() {
+		if i >= len(values) || values[i].Null {
+			continue
+		}
+		text, err := column.Type.Canonical(values[i].Text, r.Settings.Zone)
+		switch {
+		case err == nil:
+			values[i].Text = text
+		case description.InHive || column.Type.Temporal():
+			values[i] = catalog.Value{Null: true} // as Hive reads it
+		default:
+			return nil, measure.Errorf(measure.TypeMismatch, "%s: %v; give %s the type string in the sheet", partition.Location, err, column.Name)
+		}
+	}
+	return values, nil
+}
+
+func newInput(leaves []leaf) *input {
+	in := &input{}
+	for _, l := range leaves {
+		if l.err != nil {
+			return &input{err: measure.AsError(l.err, measure.StorageFailed)}
+		}
+		in.partitions = append(in.partitions, l.Partition)
+	}
+	in.fingerprint = fingerprint(in.partitions)
+	return in
+}

@@ -1,0 +1,165 @@
+package runner
+
+import (
+	"slices"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+	"dqsweep/planner"
+	"dqsweep/results"
+)
+
+// maxReads is how often a period is read before its changing files become an error.
+const maxReads = 3
+
+// period is one period's progress through a run.
+type period struct {
+	date      catalog.Period
+	questions []*question
+	// recheck is set if the period was not asked for, but its files have changed.
+	recheck bool
+
+	// cached holds the digests of the stored measurements, by slot.
+	cached map[string]int64
+	// measured holds this run's answers, failures included, by slot.
+	measured map[string]*results.Stored
+	// asked holds the digests of the questions that are with an engine, by slot.
+	asked map[string]int64
+	// waiting counts the outcomes that the engines still owe.
+	waiting int
+
+	reads       int
+	undecodable bool
+	// settled is set once every question has its final answer, and files is then their fingerprint.
+	settled bool
+	missing bool
+	files   int64
+}
+
+func (t *table) newPeriod(date catalog.Period) *period {
+	p := &period{date: date, questions: t.questions, measured: map[string]*results.Stored{}}
+	if date == catalog.Undated {
+		p.questions = slices.DeleteFunc(slices.Clone(t.questions), func(q *question) bool {
+			return !slices.ContainsFunc(t.suite.UndatedSpecs, func(spec measure.Spec) bool { return spec.Slot() == q.slot })
+		})
+	}
+	return p
+}
+
+func (p *period) remember(record results.Record) {
+	p.cached = make(map[string]int64, len(record.Measurements))
+	for slot, stored := range record.Measurements {
+		p.cached[slot] = stored.Digest
+	}
+}
+
+// unanswered returns the questions that have no answer for the files as last
+// listed. It answers by itself what needs no engine.
+func (t *table) unanswered(p *period) []*question {
+	own := t.inputs[p.date]
+	if own.err != nil || own.empty() {
+		clear(p.measured)
+		t.answer(p, p.questions[0], measure.Measurement{Err: own.err})
+		return nil
+	}
+	var open []*question
+	for _, q := range p.questions {
+		digest, inputs := t.digest(q, p.date), t.inputsOf(q, p.date)
+		if answer := p.measured[q.slot]; answer != nil && answer.Digest == digest {
+			continue
+		}
+		delete(p.measured, q.slot)
+		if i := slices.IndexFunc(inputs, func(in *input) bool { return in.err != nil }); i >= 0 {
+			t.answer(p, q, measure.Measurement{Err: inputs[i].err})
+		} else if stored, ok := p.cached[q.slot]; !ok || stored != digest || !q.cacheable || !own.listable() {
+			open = append(open, q)
+		}
+	}
+	return open
+}
+
+func (t *table) answer(p *period, q *question, m measure.Measurement) {
+	p.measured[q.slot] = &results.Stored{Measurement: m, Digest: t.digest(q, p.date), Engine: t.idleEngine(), Run: t.id}
+}
+
+// settle closes a period whose answers match its files as last listed.
+func (t *table) settle(p *period) {
+	own := t.inputs[p.date]
+	p.settled, p.files, p.missing = true, own.fingerprint, t.dating.ByPartition() && len(own.partitions) == 0
+	for _, answer := range p.measured {
+		answer.Files = p.files
+	}
+}
+
+// assign plans what the table's unsettled periods still need.
+func (t *table) assign() []planner.Assignment {
+	request := planner.Request{Source: measure.Source{Table: t.description}, DateColumn: t.dating.DateColumn}
+	included := map[*input]bool{}
+	for _, p := range t.queue {
+		if p.settled {
+			continue
+		}
+		open := t.unanswered(p)
+		if len(open) == 0 {
+			t.settle(p)
+			continue
+		}
+		need := planner.Need{Period: p.date, Undecodable: p.undecodable}
+		p.asked = map[string]int64{}
+		for _, q := range open {
+			need.Specs, p.asked[q.slot] = append(need.Specs, q.Spec), t.digest(q, p.date)
+			for _, in := range t.inputsOf(q, p.date) {
+				if !included[in] {
+					included[in] = true
+					request.Partitions = append(request.Partitions, in.partitions...)
+				}
+			}
+		}
+		request.Needs = append(request.Needs, need)
+	}
+	return planner.Plan(request, t.Planner)
+}
+
+// accept files an engine's answers under their period.
+func (t *table) accept(p *period, engine planner.Engine, outcome measure.Outcome) {
+	p.waiting--
+	canReroute := engine == planner.Native && t.Planner.Engine != planner.Native && t.Planner.HasSpark
+	for i, spec := range outcome.Task.Specs {
+		slot, m := spec.Slot(), outcome.Measurements[i]
+		digest, asked := p.asked[slot]
+		switch {
+		case !asked:
+		case canReroute && m.Err != nil && m.Err.Reason == measure.UnsupportedFile:
+			t.Log.Debug("sending a period to Spark", "table", t.name, "period", p.date, "why", m.Err.Message)
+			p.undecodable = true
+		default:
+			p.measured[slot] = &results.Stored{Measurement: m, Digest: digest, Engine: string(engine), Run: t.id}
+		}
+	}
+}
+
+// confirm settles a measured period, unless the listing taken since calls for another round.
+func (t *table) confirm(p *period) (changed bool) {
+	open := t.unanswered(p)
+	for _, q := range open {
+		digest, asked := p.asked[q.slot]
+		changed = changed || !asked || digest != t.digest(q, p.date)
+	}
+	// Files that have vanished may be the first half of an overwrite.
+	vanished := t.inputs[p.date].err == nil && t.inputs[p.date].empty()
+	if changed = changed || vanished; changed {
+		p.reads++
+	}
+	switch {
+	case changed && p.reads >= maxReads:
+		err := measure.Errorf(measure.FilesChanged, "the files changed during each of %d reads; check again once the load has finished", maxReads)
+		for _, q := range open {
+			t.answer(p, q, measure.Measurement{Err: err})
+		}
+		t.settle(p)
+		return false
+	case !changed && len(open) == 0:
+		t.settle(p)
+	}
+	return changed
+}

@@ -1,0 +1,251 @@
+package parquetfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+	"dqsweep/parquetscan/internal/buffers"
+	"dqsweep/parquetscan/internal/cell"
+)
+
+// Column reads a top-level column of one row group, on one goroutine at a time.
+type Column struct {
+	field, leaf *Field
+	target      catalog.Type
+	pages       pages
+	values      *values // nil if only NULLs are told apart
+
+	rowsLeft   int64 // in the row group
+	levelsLeft int64 // in the pages yet to be loaded
+	// pageRows is how many rows the loaded page has left; nulls follows them, or is empty.
+	pageRows int
+	nulls    []bool
+
+	page, dictionary    []byte
+	nullFlags, rowFlags []bool
+}
+
+// Column prepares to read a field as a type for which ReadsAs holds. It does no I/O.
+func (f *Footer) Column(file io.ReaderAt, group int, field *Field, target catalog.Type) (*Column, error) {
+	chunks := f.groups[group].Columns
+	for _, leaf := range field.leaves {
+		if chunks[leaf.chunk].CryptoMetadata != nil {
+			return nil, unsupported("its column %s is encrypted", field.Name)
+		}
+		if chunks[leaf.chunk].GetFilePath() != "" {
+			return nil, unsupported("its column %s is kept in another file", field.Name)
+		}
+	}
+	// Any leaf of a nested column knows which rows are NULL.
+	leaf := slices.MinFunc(field.leaves, func(a, b *Field) int {
+		return cmp.Compare(chunks[a.chunk].MetaData.TotalCompressedSize, chunks[b.chunk].MetaData.TotalCompressedSize)
+	})
+	meta := chunks[leaf.chunk].MetaData
+	if codecs[meta.Codec] == nil {
+		return nil, unsupported("it is compressed with %s", describe(meta.Codec))
+	}
+	start := chunkStart(meta)
+	c := &Column{
+		field: field, leaf: leaf, target: target, rowsLeft: f.Rows(group), levelsLeft: meta.NumValues,
+		pages: pages{footer: f, file: file, meta: meta, decompress: codecs[meta.Codec], next: start, end: start + meta.TotalCompressedSize},
+	}
+	if target.Kind == catalog.Opaque {
+		return c, nil
+	}
+	var err error
+	c.values, err = newValues(leaf.element)
+	return c, err
+}
+
+// Extent returns where the column lies in the file, and its size once decompressed.
+func (c *Column) Extent() (offset, size, inflated int64) {
+	meta := c.pages.meta
+	return chunkStart(meta), meta.TotalCompressedSize, min(max(meta.TotalUncompressedSize, 0), 1<<40)
+}
+
+// SetWindow says how many bytes to read from the file at once.
+func (c *Column) SetWindow(size int) { c.pages.windowSize = size }
+
+// Close recycles the column's buffers, into which the vectors that it filled may point.
+func (c *Column) Close() {
+	buffers.Put(c.pages.buffer)
+	buffers.Put(c.page)
+	buffers.Put(c.dictionary)
+	if c.values != nil {
+		c.values.close()
+	}
+}
+
+// Read puts the next n rows into v.
+func (c *Column) Read(v *cell.Vector, n int) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a page cannot be decoded: %v", cause)
+		}
+		if known := (*measure.Error)(nil); err != nil && !errors.As(err, &known) {
+			err = fmt.Errorf("column %s: %w", c.field.Name, err)
+		}
+	}()
+	v.Reset(c.target, n)
+	filled := 0
+	for row := 0; row < n; {
+		for c.pageRows == 0 {
+			if err := c.loadPage(); err != nil {
+				return err
+			}
+		}
+		rows := min(n-row, c.pageRows)
+		present := rows
+		if len(c.nulls) > 0 {
+			copy(v.Nulls[row:], c.nulls[:rows])
+			present -= countTrue(c.nulls[:rows])
+			c.nulls = c.nulls[rows:]
+		}
+		if c.values != nil && present > 0 {
+			if err := c.values.read(v, filled, present); err != nil {
+				return err
+			}
+		}
+		row, filled, c.pageRows = row+rows, filled+present, c.pageRows-rows
+	}
+	v.Spread(filled)
+	if c.rowsLeft -= int64(n); c.rowsLeft == 0 {
+		return c.checkEnd()
+	}
+	return nil
+}
+
+func (c *Column) checkEnd() error {
+	for c.pageRows == 0 && c.levelsLeft > 0 {
+		if err := c.loadPage(); err != nil {
+			return err
+		}
+	}
+	if c.pageRows > 0 {
+		return errors.New("it has more rows than its row group")
+	}
+	return nil
+}
+
+// dataPage is a data page of either version, decompressed and taken apart.
+type dataPage struct {
+	count                  int
+	repetition, definition levels
+	encoding               format.Encoding
+	values                 []byte
+}
+
+func (c *Column) loadPage() error {
+	header, body, err := c.pages.read()
+	if err != nil {
+		return err
+	}
+	var page dataPage
+	switch {
+	case header.Type == format.PageType_DATA_PAGE && header.IsSetDataPageHeader():
+		page, err = c.splitV1(header, body)
+	case header.Type == format.PageType_DATA_PAGE_V2 && header.IsSetDataPageHeaderV2():
+		page, err = c.splitV2(header, body)
+	case header.Type == format.PageType_DICTIONARY_PAGE && header.IsSetDictionaryPageHeader() && c.values != nil:
+		if body, err = c.pages.inflate(&c.dictionary, body, int(header.UncompressedPageSize)); err != nil {
+			return err
+		}
+		return c.values.setDictionary(body, int(header.DictionaryPageHeader.NumValues))
+	}
+	if err != nil || page.count == 0 {
+		return err
+	}
+	c.levelsLeft -= int64(page.count)
+	present, err := c.findRows(page)
+	if err != nil || c.values == nil || present == 0 {
+		return err
+	}
+	return c.values.setPage(page.values, page.encoding, present)
+}
+
+func (c *Column) checkCount(count int32) error {
+	if count < 0 || int64(count) > c.levelsLeft {
+		return errors.New("a page has more values than its column")
+	}
+	return nil
+}
+
+func (c *Column) splitV1(header *format.PageHeader, body []byte) (page dataPage, err error) {
+	h := header.DataPageHeader
+	if err := c.checkCount(h.NumValues); err != nil || h.NumValues == 0 {
+		return page, err
+	}
+	page = dataPage{count: int(h.NumValues), encoding: h.Encoding}
+	if body, err = c.pages.inflate(&c.page, body, int(header.UncompressedPageSize)); err != nil {
+		return page, err
+	}
+	if page.repetition, body, err = cutLevels(body, h.RepetitionLevelEncoding, c.leaf.maxRepetition, page.count); err != nil {
+		return page, err
+	}
+	page.definition, page.values, err = cutLevels(body, h.DefinitionLevelEncoding, c.leaf.maxDefinition, page.count)
+	return page, err
+}
+
+func (c *Column) splitV2(header *format.PageHeader, body []byte) (page dataPage, err error) {
+	h := header.DataPageHeaderV2
+	if err := c.checkCount(h.NumValues); err != nil {
+		return page, err
+	}
+	middle := int(h.RepetitionLevelsByteLength)
+	end := middle + int(h.DefinitionLevelsByteLength)
+	if middle < 0 || end < middle || end > min(len(body), int(header.UncompressedPageSize)) {
+		return page, errShortPage
+	}
+	page = dataPage{
+		count: int(h.NumValues), encoding: h.Encoding, values: body[end:],
+		repetition: levels{body[:middle], levelWidth(c.leaf.maxRepetition)},
+		definition: levels{body[middle:end], levelWidth(c.leaf.maxDefinition)},
+	}
+	if h.IsCompressed && c.values != nil {
+		page.values, err = c.pages.inflate(&c.page, page.values, int(header.UncompressedPageSize)-end)
+	}
+	return page, err
+}
+
+// findRows sets pageRows and nulls from a page's levels. For a flat column it
+// returns the number of values.
+func (c *Column) findRows(page dataPage) (present int, err error) {
+	c.pageRows, c.nulls = page.count, nil
+	nullCount := 0
+	if c.field.optional() {
+		if c.nullFlags, nullCount, err = page.definition.zeros(c.nullFlags, page.count); nullCount > 0 {
+			c.nulls = c.nullFlags
+		}
+	}
+	if err != nil || c.leaf.maxRepetition == 0 {
+		return page.count - nullCount, err
+	}
+	if c.rowFlags, c.pageRows, err = page.repetition.zeros(c.rowFlags, page.count); err != nil || nullCount == 0 {
+		return 0, err
+	}
+	c.nulls = c.nullFlags[:0]
+	for i, startsRow := range c.rowFlags {
+		if startsRow {
+			c.nulls = append(c.nulls, c.nullFlags[i])
+		}
+	}
+	return 0, nil
+}
+
+// describe names a member of a Thrift enumeration, even one newer than these structs.
+func describe[T interface {
+	~int64
+	String() string
+}](member T) string {
+	if name := member.String(); name != "<UNSET>" {
+		return name
+	}
+	return fmt.Sprintf("method %d", int64(member))
+}

@@ -1,0 +1,147 @@
+package parquetfile
+
+import (
+	"encoding/binary"
+	"errors"
+	"math/bits"
+	"slices"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+)
+
+var errShortPage = errors.New("a page ends before its last value")
+
+// run is a stretch of the RLE/bit-packed hybrid encoding.
+type run struct {
+	count int
+	// packed holds count values, or is nil if they all equal value.
+	packed []byte
+	value  byte
+}
+
+// eachRun walks the runs that hold n values of a bit width, and fails if there are too few.
+func eachRun(data []byte, width, n int, visit func(run)) error {
+	for n > 0 {
+		header, headerSize := binary.Uvarint(data)
+		if headerSize <= 0 || header < 2 || header >= 1<<32 || header&1 == 1 && header >= 1<<29 {
+			return errShortPage
+		}
+		data = data[headerSize:]
+		r, size := run{count: min(int(header>>1), n)}, (width+7)/8
+		if header&1 == 1 {
+			// The padding of the last run may be left out.
+			r.count = min(int(header>>1)*8, n)
+			size = (r.count*width + 7) / 8
+		}
+		switch {
+		case size > len(data):
+			return errShortPage
+		case header&1 == 1:
+			r.packed = data[:size]
+		case size > 0:
+			r.value = data[0]
+		}
+		visit(r)
+		data, n = data[size:], n-r.count
+	}
+	return nil
+}
+
+// unpack returns value i of those packed in data, least significant bit first.
+func unpack(data []byte, width, i int) uint64 {
+	at, shift := i*width>>3, i*width&7
+	var padded [9]byte
+	word := data[at:]
+	if len(word) < len(padded) {
+		copy(padded[:], word)
+		word = padded[:]
+	}
+	return (binary.LittleEndian.Uint64(word)>>shift | uint64(word[8])<<(64-shift)) & (1<<width - 1)
+}
+
+// levels are the encoded repetition or definition levels of a page.
+type levels struct {
+	data  []byte
+	width int
+}
+
+func levelWidth(maxLevel int) int { return bits.Len(uint(maxLevel)) }
+
+// cutLevels takes n levels off the front of a version 1 page.
+func cutLevels(page []byte, encoding format.Encoding, maxLevel, n int) (levels, []byte, error) {
+	width := levelWidth(maxLevel)
+	switch {
+	case maxLevel == 0:
+		return levels{}, page, nil
+	case encoding == format.Encoding_RLE:
+		data, rest, err := cutPrefixed(page)
+		return levels{data, width}, rest, err
+	case encoding != format.Encoding_BIT_PACKED:
+		return levels{}, nil, errors.New("a page's levels have an unknown encoding")
+	case (n*width+7)/8 > len(page):
+		return levels{}, nil, errShortPage
+	}
+	// The deprecated encoding is one packed run with its bits in the other order.
+	size := (n*width + 7) / 8
+	packed := make([]byte, size)
+	for bit := range n * width {
+		to := bit - bit%width + width - 1 - bit%width
+		packed[to/8] |= page[bit/8] >> (7 - bit%8) & 1 << (to % 8)
+	}
+	return levels{append(binary.AppendUvarint(nil, uint64((n+7)/8<<1|1)), packed...), width}, page[size:], nil
+}
+
+func cutPrefixed(page []byte) (data, rest []byte, err error) {
+	if len(page) < 4 || int(binary.LittleEndian.Uint32(page)) > len(page)-4 {
+		return nil, nil, errShortPage
+	}
+	end := 4 + int(binary.LittleEndian.Uint32(page))
+	return page[4:end], page[end:], nil
+}
+
+// zeros reports for each of n levels whether it is 0, which is all that a top-level
+// column needs: such a repetition level starts a row, and such a definition level is
+// a NULL. If none is 0, it may return no flags.
+func (l levels) zeros(flags []bool, n int) (_ []bool, count int, err error) {
+	flags = flags[:0]
+	err = eachRun(l.data, l.width, n, func(r run) {
+		if r.count == n && r.packed == nil && r.value != 0 {
+			return
+		}
+		flags = slices.Grow(flags, r.count+7)[:len(flags)+r.count]
+		added := flags[len(flags)-r.count:]
+		switch {
+		case r.packed == nil && r.value != 0:
+			clear(added)
+		case r.packed != nil && l.width == 1:
+			for i, b := range r.packed {
+				*(*[8]bool)(added[8*i : 8*i+8]) = zeroBits[b]
+			}
+			count += countTrue(added)
+		default:
+			for i := range added {
+				added[i] = r.packed == nil || unpack(r.packed, l.width, i) == 0
+			}
+			count += countTrue(added)
+		}
+	})
+	return flags, count, err
+}
+
+var zeroBits = func() (table [256][8]bool) {
+	for b := range table {
+		for bit := range 8 {
+			table[b][bit] = b>>bit&1 == 0
+		}
+	}
+	return table
+}()
+
+func countTrue(flags []bool) (count int) {
+	for _, flag := range flags {
+		if flag {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,132 @@
+package parquetscan
+
+import (
+	"slices"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+	"dqsweep/parquetscan/internal/cell"
+	"dqsweep/parquetscan/internal/crew"
+	"dqsweep/parquetscan/internal/spool"
+)
+
+// batch is some rows of one period.
+type batch struct {
+	rows int
+	// columns follow the table's. Only those that the questions name are filled.
+	columns []cell.Vector
+	// earlier is set if the rows are not of the gauge's period, but of its window.
+	earlier bool
+	// store takes what the gauges keep.
+	store *spool.Store
+}
+
+// appendCells appends a row's cells in some columns.
+func (b *batch) appendCells(dst []byte, columns []int, row int) []byte {
+	for _, column := range columns {
+		dst = b.columns[column].Append(dst, row)
+	}
+	return dst
+}
+
+// gauge gathers what one worker sees of one period, for one question.
+type gauge interface {
+	add(*batch)
+	// merge takes over what another gauge of the same question has gathered.
+	merge(gauge)
+	result(*crew.Worker) (measure.Measurement, error)
+	// release gives up what the gauge keeps.
+	release()
+}
+
+// question is a spec, made ready for its table.
+type question struct {
+	// columns are the positions of all that it reads.
+	columns []int
+	window  int
+	// newGauge is nil for a question that the count of rows answers.
+	newGauge func(*scan) gauge
+	err      error
+}
+
+// setting is what a kind of question is made from.
+type setting struct {
+	measure.Spec
+	table *catalog.Table
+	// column is the position of Spec.Column, if there is one.
+	column int
+	// sampled holds the positions of the cells of a sample.
+	sampled []int
+}
+
+func (s setting) columnType() catalog.Type { return s.table.Columns[s.column].Type }
+
+func (j *job) questionsOf(w *crew.Worker, task *measure.Task) []question {
+	questions := make([]question, len(task.Specs))
+	for i, spec := range task.Specs {
+		err := w.Try(func() (err error) {
+			questions[i], err = j.questionOf(w, task.Table, spec)
+			return err
+		})
+		if err != nil {
+			questions[i] = question{err: err}
+		}
+	}
+	return questions
+}
+
+func (j *job) questionOf(w *crew.Worker, table *catalog.Table, spec measure.Spec) (q question, err error) {
+	if spec.Kind == measure.Rows {
+		return q, nil
+	}
+	if spec.Custom() {
+		return q, measure.Errorf(measure.NeedsSpark, "custom SQL needs Spark")
+	}
+	named := slices.Concat(spec.Key, spec.MeanOf)
+	if spec.Column != "" {
+		named = append([]string{spec.Column}, named...)
+	}
+	s := setting{Spec: spec, table: table}
+	if spec.Samples > 0 {
+		named = append(named, spec.SampleColumns()...)
+		s.sampled = positions(table, spec.SampleColumns())
+	}
+	q.columns = positions(table, named)
+	if i := slices.Index(q.columns, -1); i >= 0 {
+		return q, measure.Errorf(measure.BadDefinition, "%s has no column %s", table.FullName(), named[i])
+	}
+	if spec.Column != "" {
+		s.column = q.columns[0]
+	}
+	switch spec.Kind {
+	case measure.Nulls:
+		q.newGauge = nulls(s)
+	case measure.Outside:
+		q.newGauge, err = outside(s)
+	case measure.Unlisted:
+		q.newGauge, err = unlisted(s)
+	case measure.Unmatched:
+		q.newGauge, err = j.unmatched(w, s)
+	case measure.Duplicates:
+		q.newGauge = repeats(s)
+	case measure.Replays:
+		q.newGauge, q.window = repeats(s), spec.Window
+	case measure.Numbers:
+		q.newGauge = numbers(s)
+	case measure.Values:
+		q.newGauge = values(s)
+	default:
+		err = measure.Errorf(measure.BadDefinition, "the native engine cannot measure %q", spec.Kind)
+	}
+	return q, err
+}
+
+// positions finds columns by name. One that the table lacks is at -1.
+func positions(table *catalog.Table, names []string) []int {
+	found := make([]int, len(names))
+	for i, name := range names {
+		column := table.Column(name)
+		found[i] = slices.IndexFunc(table.Columns, func(c catalog.Column) bool { return column != nil && c.Name == column.Name })
+	}
+	return found
+}

@@ -1,0 +1,217 @@
+package parquetscan
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+	"dqsweep/parquetscan/internal/crew"
+	"dqsweep/parquetscan/internal/keyed"
+	"dqsweep/parquetscan/internal/spool"
+)
+
+// scan is one read of some files, for some periods and questions.
+type scan struct {
+	*job
+	measure.Source
+	// dateColumn is the position of the column that dates the rows, or -1.
+	dateColumn int
+	periods    []catalog.Period
+	questions  []question
+	// buckets is how many buckets suit the keys of one period.
+	buckets int
+	// shares follow the workers.
+	shares []share
+
+	mu sync.Mutex
+	// faults follow the questions.
+	faults []fault
+}
+
+// share is what one worker has gathered in a scan.
+type share struct {
+	store spool.Store
+	// tallies follow the periods.
+	tallies []tally
+	first   catalog.Period
+	// routes remembers where the rows of each day go.
+	routes map[int64]*route
+}
+
+type tally struct {
+	rows int64
+	// gauges follow the questions.
+	gauges []gauge
+}
+
+// fault is why a question has no answer. The earliest file's is kept, so that a rerun says the same.
+type fault struct {
+	file int
+	err  error
+}
+
+// bytesPerBucket is how much of the files yields about a cache-sized table of keys.
+const bytesPerBucket = 1 << 20
+
+func (j *job) newScan(source measure.Source, dateColumn string, periods []catalog.Period, questions []question) *scan {
+	s := &scan{job: j, Source: source, periods: periods, questions: questions, dateColumn: positions(source.Table, []string{dateColumn})[0]}
+	s.shares, s.faults = make([]share, j.Workers), make([]fault, len(questions))
+	for i := range s.shares {
+		s.shares[i] = share{store: spool.Store{Budget: j.budget}, tallies: make([]tally, len(periods))}
+	}
+	for i, q := range questions {
+		s.faults[i] = fault{file: -1, err: q.err}
+		if dateColumn != "" && s.dateColumn < 0 {
+			s.faults[i].err = measure.Errorf(measure.BadDefinition, "%s has no column %s", source.Table.FullName(), dateColumn)
+		}
+	}
+	var size int64
+	for _, partition := range source.Partitions {
+		for _, file := range partition.Files {
+			size += file.Size
+		}
+	}
+	s.buckets = min(1<<bits.Len64(uint64(size/bytesPerBucket/int64(len(periods)))), keyed.MaxBuckets)
+	return s
+}
+
+// route says which gauges take the rows of one period.
+type route struct {
+	// own is the period's position in the scan, or -1.
+	own int
+	// later holds the periods whose windows reach it.
+	later []lookback
+	// rows are its rows in the batch that is being sorted out.
+	rows []int32
+}
+
+type lookback struct{ period, question int }
+
+func (s *scan) routeOf(period catalog.Period) *route {
+	own, found := slices.BinarySearch(s.periods, period)
+	r := &route{own: -1}
+	if found {
+		r.own = own
+	}
+	for i, q := range s.questions {
+		for later := own; q.window > 0 && period != catalog.Undated && later < len(s.periods); later++ {
+			if s.periods[later].Add(-q.window) > period {
+				break
+			}
+			if later != r.own {
+				r.later = append(r.later, lookback{later, i})
+			}
+		}
+	}
+	return r
+}
+
+// asks reports whether a question needs the rows of a route.
+func (r *route) asks(question int) bool {
+	return r.own >= 0 || slices.ContainsFunc(r.later, func(l lookback) bool { return l.question == question })
+}
+
+// deliver feeds a batch to the gauges on its route.
+func (s *scan) deliver(sh *share, r *route, b *batch) {
+	b.store, b.earlier = &sh.store, false
+	if r.own >= 0 {
+		sh.tallies[r.own].rows += int64(b.rows)
+		for i, q := range s.questions {
+			if q.newGauge != nil {
+				s.gauge(sh, r.own, i).add(b)
+			}
+		}
+	}
+	b.earlier = true
+	for _, l := range r.later {
+		s.gauge(sh, l.period, l.question).add(b)
+	}
+}
+
+func (s *scan) gauge(sh *share, period, question int) gauge {
+	t := &sh.tallies[period]
+	if t.gauges == nil {
+		t.gauges = make([]gauge, len(s.questions))
+	}
+	if t.gauges[question] == nil {
+		t.gauges[question] = s.questions[question].newGauge(s)
+	}
+	return t.gauges[question]
+}
+
+// fail records the fault of a file against the questions that it touches.
+func (s *scan) fail(file int, err error, touches func(question int) bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i, known := range s.faults {
+		if touches(i) && (known.err == nil || file < known.file) {
+			s.faults[i] = fault{file, err}
+		}
+	}
+}
+
+// merged takes the workers' gauges of a period and question, and makes them one.
+func (s *scan) merged(period, question int) (merged gauge) {
+	for i := range s.shares {
+		gauges := s.shares[i].tallies[period].gauges
+		switch {
+		case gauges == nil || gauges[question] == nil:
+			continue
+		case merged == nil:
+			merged = gauges[question]
+		default:
+			merged.merge(gauges[question])
+		}
+		gauges[question] = nil
+	}
+	if merged == nil {
+		return s.questions[question].newGauge(s)
+	}
+	return merged
+}
+
+// results answers the questions for one period, once the files have been read.
+func (s *scan) results(w *crew.Worker, period int) []measure.Measurement {
+	var rows int64
+	first := catalog.Undated
+	for i := range s.shares {
+		rows += s.shares[i].tallies[period].rows
+		first = earlier(first, s.shares[i].first)
+	}
+	measurements := make([]measure.Measurement, len(s.questions))
+	_ = w.Each(len(s.questions), func(w *crew.Worker, i int) error { // each question keeps its own error
+		m, err := measure.Measurement{First: first}, s.faults[i].err
+		if err == nil && s.questions[i].newGauge != nil {
+			err = w.Try(func() (err error) {
+				g := s.merged(period, i)
+				defer g.release()
+				m, err = g.result(w)
+				return err
+			})
+		}
+		if m.Rows = rows; err != nil {
+			m = measure.Measurement{Err: measure.AsError(err, measure.Internal)}
+		}
+		measurements[i] = m
+		return nil
+	})
+	return measurements
+}
+
+func earlier(a, b catalog.Period) catalog.Period { return min(cmp.Or(a, b), cmp.Or(b, a)) }
+
+func (s *scan) close() {
+	for i := range s.shares {
+		for _, t := range s.shares[i].tallies {
+			for _, g := range t.gauges {
+				if g != nil {
+					g.release()
+				}
+			}
+		}
+		s.shares[i].store.Close()
+	}
+}

@@ -1,0 +1,114 @@
+package parquetscan
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+
+	"dqsweep/measure"
+	"dqsweep/parquetscan/internal/cell"
+	"dqsweep/parquetscan/internal/crew"
+	"dqsweep/parquetscan/internal/stats"
+)
+
+// valueGauge answers Values.
+type valueGauge struct {
+	*setting
+	averaged []int
+	// segments are found by their cells. They are nil after an overflow.
+	segments map[string]*segment
+}
+
+type segment struct {
+	rows int64
+	// sums follow the averaged columns.
+	sums []stats.Sum
+}
+
+func values(s setting) func(*scan) gauge {
+	averaged := positions(s.table, s.MeanOf)
+	return func(*scan) gauge {
+		return &valueGauge{setting: &s, averaged: averaged, segments: map[string]*segment{}}
+	}
+}
+
+// segment finds or adds a value's segment. It returns nil if that is one too many.
+func (g *valueGauge) segment(value []byte) *segment {
+	found := g.segments[string(value)]
+	switch {
+	case found != nil || g.segments == nil:
+	case len(g.segments) >= g.Cap:
+		g.segments = nil
+	default:
+		found = &segment{sums: make([]stats.Sum, len(g.averaged))}
+		g.segments[string(value)] = found
+	}
+	return found
+}
+
+func (g *valueGauge) add(b *batch) {
+	if g.segments == nil {
+		return
+	}
+	v, columns := &b.columns[g.column], make([][]float64, len(g.averaged))
+	for i, column := range g.averaged {
+		columns[i] = b.columns[column].Doubles()
+	}
+	var value, previous []byte
+	var current *segment
+	for row, null := range v.Nulls {
+		if null {
+			continue
+		}
+		if value = v.Append(value[:0], row); !bytes.Equal(value, previous) {
+			if current = g.segment(value); current == nil {
+				return
+			}
+			value, previous = previous, value
+		}
+		current.rows++
+		for i, column := range g.averaged {
+			if number := columns[i][row]; !b.columns[column].Nulls[row] && math.Abs(number) <= math.MaxFloat64 {
+				current.sums[i].Add(number)
+			}
+		}
+	}
+}
+
+func (g *valueGauge) merge(another gauge) {
+	other := another.(*valueGauge)
+	if other.segments == nil {
+		g.segments = nil
+	}
+	for value, theirs := range other.segments {
+		ours := g.segment([]byte(value))
+		if ours == nil {
+			return
+		}
+		ours.rows += theirs.rows
+		for i := range ours.sums {
+			ours.sums[i].Merge(&theirs.sums[i])
+		}
+	}
+}
+
+func (g *valueGauge) result(*crew.Worker) (measure.Measurement, error) {
+	if g.segments == nil {
+		return measure.Measurement{Overflow: true}, nil
+	}
+	m := measure.Measurement{MeanOf: g.MeanOf}
+	var scratch cell.Vector
+	for cells, s := range g.segments {
+		value, _ := scratch.Decode(g.columnType(), []byte(cells))
+		described := measure.Segment{Value: value.Text, Rows: s.rows}
+		for _, sum := range s.sums {
+			described.Means = append(described.Means, measure.Mean{Count: sum.Count, Value: sum.Mean()})
+		}
+		m.Segments = append(m.Segments, described)
+	}
+	slices.SortFunc(m.Segments, func(a, b measure.Segment) int { return strings.Compare(a.Value, b.Value) })
+	return m, nil
+}
+
+func (*valueGauge) release() {}
