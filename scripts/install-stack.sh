@@ -1,0 +1,88 @@
+#!/usr/bin/env bash
+# Installs the servers and tools of the full test suite into ${DQTEST_CACHE:-~/.cache/dqsweep}.
+# It does only what is left to do, so it is safe to run again. Root, or sudo, is needed
+# only if Java, Maven, Python or a C compiler is missing.
+set -euo pipefail
+
+here=$(cd "$(dirname "$0")" && pwd)
+cache=${DQTEST_CACHE:-$HOME/.cache/dqsweep}
+spark_versions=(4.1.2 3.5.7)
+python_tools=(pyarrow==27.0.0 duckdb==2.0.1 ruff==0.17.8 mypy==2.5.0)
+# Unpacked, not installed: installing would start a KDC and an LDAP server on the machine.
+debian_servers=(krb5-kdc krb5-admin-server krb5-user krb5-multidev slapd)
+
+install_toolchain() {
+  local missing=() as_root=()
+  command -v javac >/dev/null || missing+=(default-jdk-headless)
+  command -v mvn >/dev/null || missing+=(maven)
+  command -v gcc >/dev/null || missing+=(gcc libc6-dev)
+  python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+# once NAME STAMP COMMAND... has the command fill $cache/NAME, unless it already did for this stamp.
+once() {
+  local dir=$cache/$1 stamp=$2
+  shift 2
+  [[ -f $dir/.installed && $(<"$dir/.installed") == "$stamp" ]] && return
+  echo "Installing $dir"
+  rm -rf "$dir"
+  mkdir -p "$dir"
+  "$@" "$dir"
+  echo "$stamp" >"$dir/.installed"
+}
+
+pip_install() { "$cache/venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@"; }
+
+venv() {
+  python3 -m venv "$1"
+  pip_install "${python_tools[@]}"
+}
+
+pyspark() { pip_install --no-compile --target "$2" "pyspark==$1"; }
+
+jars() {
+  mvn --quiet --batch-mode --file "$1" -DoutputDirectory="$2" -DincludeScope=runtime \
+    org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies
+}
+
+debian() {
+  local state=$1/apt package
+  local apt=(apt-get -qq -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state" -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)")
+  mkdir -p "$state/lists/partial" "$state/archives/partial"
+  "${apt[@]}" update
+  "${apt[@]}" install --download-only --reinstall --no-install-recommends "${debian_servers[@]}"
+  for package in "$state"/archives/*.deb; do
+    dpkg-deb --extract "$package" "$1"
+  done
+  rm -rf "$state"
+}
+
+maven_project() { once "$1" "$(cksum <"$here/$1-pom.xml")" jars "$here/$1-pom.xml"; }
+
+mkdir -p "$cache"
+cache=$(cd "$cache" && pwd)
+exec 9>"$cache/.lock"
+flock 9
+
+install_toolchain
+jobs=()
+maven_project hadoop &
+jobs+=($!)
+once debian "${debian_servers[*]}" debian &
+jobs+=($!)
+once venv "${python_tools[*]}" venv
+for version in "${spark_versions[@]}"; do
+  once "pyspark-$version" "$version" pyspark "$version" &
+  jobs+=($!)
+done
+
+status=0
+for job in "${jobs[@]}"; do
+  wait "$job" || status=1
+done
+exit $status
