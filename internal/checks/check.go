@@ -63,6 +63,9 @@ type Evidence struct {
 	Missing bool
 	// Undated describes the rows with no date. Only the run's last period has it.
 	Undated *measure.Measurement
+
+	// past is History, arranged by Suite.Judge for the checks that learn.
+	past *past
 }
 
 // Status is the gist of a verdict.
@@ -93,6 +96,11 @@ type Verdict struct {
 	// message of a plain pass or skip holds no figure that changes daily.
 	Message string
 	Samples []map[string]any
+
+	// expected and rows let one anomaly explain another: they are the middle of the
+	// band, and how many rows the value rests on.
+	expected float64
+	rows     int64
 }
 
 // Subject is a table as the checks see it.

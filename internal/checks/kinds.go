@@ -21,11 +21,11 @@ func kinds() []kind {
 		{name: "not_null", tags: []catalog.Tag{catalog.TagNotNull, catalog.TagSkip}, generate: generators{notNullChecks}, counts: true},
 		{name: "duplicates", generate: generators{duplicateChecks}, counts: true},
 		{name: "outliers", generate: generators{outlierChecks}, counts: true},
-		{name: "range", tags: []catalog.Tag{catalog.TagRange}, generate: generators{declaredRangeChecks}, counts: true},
-		{name: "domain", tags: []catalog.Tag{catalog.TagIn, catalog.TagMatch}, generate: generators{declaredDomainChecks}, counts: true},
-		{name: "extra_keys", tags: []catalog.Tag{catalog.TagRef}, generate: generators{referenceChecks}, counts: true},
-		{name: "lost_keys", tags: []catalog.Tag{catalog.TagSegment}, counts: true},
-		{name: "anomaly"},
+		{name: "range", tags: []catalog.Tag{catalog.TagRange}, generate: generators{declaredRangeChecks, learnedRangeChecks}, counts: true},
+		{name: "domain", tags: []catalog.Tag{catalog.TagIn, catalog.TagMatch}, generate: generators{declaredDomainChecks, learnedDomainChecks}, counts: true},
+		{name: "extra_keys", tags: []catalog.Tag{catalog.TagRef}, generate: generators{referenceChecks, learnedExtraKeyChecks}, counts: true},
+		{name: "lost_keys", tags: []catalog.Tag{catalog.TagSegment}, generate: generators{lostKeyChecks}, counts: true},
+		{name: "anomaly", generate: generators{anomalyChecks}},
 		{name: "sql", generate: generators{customChecks}, counts: true},
 	}
 }

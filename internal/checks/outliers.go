@@ -15,13 +15,13 @@ func outlierChecks(s *Subject) []Check {
 		spec := s.sampled(measure.Numbers, column)
 		slot := spec.Slot()
 		checks = append(checks, Check{Kind: "outliers", Column: column.Name, Specs: []measure.Spec{spec}, Learns: true, judge: func(evidence Evidence) []Verdict {
-			return []Verdict{s.judgeOutliers(spec, evidence.Measurements[slot])}
+			return []Verdict{s.judgeOutliers(spec, evidence.Measurements[slot], evidence.past)}
 		}})
 	}
 	return checks
 }
 
-func (s *Subject) judgeOutliers(spec measure.Spec, m *measure.Measurement) Verdict {
+func (s *Subject) judgeOutliers(spec measure.Spec, m *measure.Measurement, past *past) Verdict {
 	d := m.Distribution
 	switch {
 	case d == nil || d.Finite < outliers.MinValues:
@@ -29,18 +29,22 @@ func (s *Subject) judgeOutliers(spec measure.Spec, m *measure.Measurement) Verdi
 	case d.P90 == d.P10:
 		return Verdict{Status: Skip, Reason: "no_spread", Message: "the gap rule needs a spread, but p10 equals p90" + notFinite(d)}
 	}
-	below, above := cutOff(d.Below), cutOff(d.Above)
+	below, above := straysBelow(d), straysAbove(d)
 	total := below.count + above.count
 	if total == 0 {
 		return Verdict{Status: Pass, Message: "no value stands apart" + notFinite(d)}
 	}
+	earlier := past.distributions(spec.Slot())
+	if s.habitual(below, straysBelow, earlier) && s.habitual(above, straysAbove, earlier) {
+		return Verdict{Status: Pass, Value: float64(total), Message: "some values stand apart, as they habitually do" + notFinite(d)}
+	}
 	var extremes []string
 	low, high := math.Inf(-1), math.Inf(1)
 	if below.count > 0 {
-		low, extremes = d.P50-math.Ldexp(d.P90-d.P10, below.nearest-1), append(extremes, "down to "+number(d.Min))
+		low, extremes = d.P50-below.nearest/2, append(extremes, "down to "+number(d.Min))
 	}
 	if above.count > 0 {
-		high, extremes = d.P50+math.Ldexp(d.P90-d.P10, above.nearest-1), append(extremes, "up to "+number(d.Max))
+		high, extremes = d.P50+above.nearest/2, append(extremes, "up to "+number(d.Max))
 	}
 	return Verdict{
 		Status: Warn, Value: float64(total), Samples: s.beyond(spec, d, low, high),
@@ -51,23 +55,52 @@ func (s *Subject) judgeOutliers(spec measure.Spec, m *measure.Measurement) Verdi
 
 // strays are the values that the gap rule cuts off on one side of the median.
 type strays struct {
-	count int64
-	// nearest is the first ring that holds them.
-	nearest int
+	count, among int64
+	// nearest is the distance at which their first ring starts, farthest that of the extreme value.
+	nearest, farthest float64
 }
 
-func cutOff(rings []measure.Tally) strays {
+func straysBelow(d *measure.Distribution) strays { return cutOff(d, d.Below, d.P50-d.Min) }
+func straysAbove(d *measure.Distribution) strays { return cutOff(d, d.Above, d.Max-d.P50) }
+
+func cutOff(d *measure.Distribution, rings []measure.Tally, farthest float64) strays {
 	occupied := make([]int, 0, 16)
 	for _, ring := range rings {
 		occupied = append(occupied, ring.Index)
 	}
-	var found strays
+	found := strays{among: d.Finite, farthest: farthest}
 	for i, ring := range rings[outliers.Gap(occupied):] {
 		if found.count += ring.Count; i == 0 {
-			found.nearest = ring.Index
+			found.nearest = math.Ldexp(d.P90-d.P10, ring.Index)
 		}
 	}
 	return found
+}
+
+// habitual reports whether seven of the last eight weeks' periods had strays like these.
+func (s *Subject) habitual(today strays, side func(*measure.Distribution) strays, earlier []*measure.Distribution) bool {
+	const periods = 56
+	if today.count == 0 {
+		return true
+	}
+	alike := 0
+	for _, d := range earlier[max(0, len(earlier)-periods):] {
+		if d != nil && today.resemble(side(d), s.sensitivity()) {
+			alike++
+		}
+	}
+	return alike >= habit
+}
+
+// resemble allows for half as many again, and chance, at up to twice the distance.
+func (a strays) resemble(b strays, sensitivity float64) bool {
+	if b.count == 0 {
+		return false
+	}
+	within := func(x, y, margin float64) bool { return max(x, y) <= min(x, y)*(1+margin/sensitivity) }
+	found, expected := float64(a.count), float64(b.count)/float64(b.among)*float64(a.among)
+	byChance := math.Abs(math.Sqrt(found)-math.Sqrt(expected)) <= 1.5/sensitivity
+	return (byChance || within(found, expected, 0.5)) && within(a.farthest, b.farthest, 1) && within(a.nearest, b.nearest, 3)
 }
 
 // notFinite names the values that no statistic counts, as the end of a message.
@@ -90,10 +123,8 @@ func notFinite(d *measure.Distribution) string {
 
 // beyond returns the sample rows whose value is outside low..high, taking from both ends in turn.
 func (s *Subject) beyond(spec measure.Spec, d *measure.Distribution, low, high float64) []map[string]any {
-	var (
-		samples []measure.Sample
-		t       = s.Table.Column(spec.Column).Type
-	)
+	var samples []measure.Sample
+	t := s.Table.Column(spec.Column).Type
 	value := func(sample measure.Sample) float64 {
 		v, _ := t.ParseFloat(sample[len(sample)-1].Text) // canonical text always parses
 		return v

@@ -17,19 +17,16 @@ type Suite struct {
 
 	subject *Subject
 	// slots and policies follow Checks.
-	slots     [][]string
-	policies  []policy
-	positions map[identity]int
-	hasRows   bool
+	slots    [][]string
+	policies []policy
+	hasRows  bool
 }
-
-type identity struct{ kind, rule, column string }
 
 var rowsSlot = measure.Spec{Kind: measure.Rows}.Slot()
 
 // Generate returns a table's checks of the wanted kinds, or of all kinds if none is named.
 func Generate(subject *Subject, wanted []string) *Suite {
-	suite := &Suite{subject: subject, positions: map[identity]int{}, Specs: []measure.Spec{{Kind: measure.Rows}}}
+	suite := &Suite{subject: subject, Specs: []measure.Spec{{Kind: measure.Rows}}}
 	asked := map[string]bool{rowsSlot: true}
 	for _, k := range kinds() {
 		if len(wanted) > 0 && !slices.Contains(wanted, k.name) {
@@ -52,7 +49,6 @@ func Generate(subject *Subject, wanted []string) *Suite {
 				suite.UndatedSpecs = append([]measure.Spec{{Kind: measure.Rows}}, check.Specs...)
 			}
 			suite.hasRows = suite.hasRows || check.Kind == "rows"
-			suite.positions[identity{check.Kind, check.Rule, check.Column}] = len(suite.Checks)
 			suite.Checks = append(suite.Checks, check)
 			suite.slots = append(suite.slots, slots)
 			suite.policies = append(suite.policies, policy)
@@ -116,24 +112,23 @@ func (s *Suite) Judge(evidence Evidence) []Judgement {
 	if rows == nil {
 		return nil
 	}
-	var verdicts []Verdict
-	judgements := make([]Judgement, len(s.Checks))
+	if s.Learns() {
+		evidence.past = s.subject.recall(evidence)
+	}
+	judgements := make([]Judgement, 0, len(s.Checks))
 	for i := range s.Checks {
 		check := &s.Checks[i]
-		found, evaluated := s.judge(check, s.slots[i], rows, evidence)
-		if evaluated {
-			judgements[i] = Judgement{Check: check, Slots: s.slots[i]}
-		}
-		for _, verdict := range found {
+		verdicts, evaluated := s.judge(check, s.slots[i], rows, evidence)
+		for j, verdict := range verdicts {
 			verdict.Kind, verdict.Rule, verdict.Column = check.Kind, check.Rule, check.Column
-			verdicts = append(verdicts, verdict)
+			verdicts[j] = s.policies[i].apply(verdict, rows.Rows)
+		}
+		if evaluated {
+			judgements = append(judgements, Judgement{Check: check, Verdicts: verdicts, Slots: s.slots[i]})
 		}
 	}
-	for _, verdict := range verdicts {
-		i := s.positions[identity{verdict.Kind, verdict.Rule, verdict.Column}]
-		judgements[i].Verdicts = append(judgements[i].Verdicts, s.policies[i].apply(verdict, rows.Rows))
-	}
-	return slices.DeleteFunc(judgements, func(j Judgement) bool { return j.Check == nil })
+	oneFindingPerCause(judgements)
+	return judgements
 }
 
 func (s *Suite) judge(check *Check, slots []string, rows *measure.Measurement, evidence Evidence) (verdicts []Verdict, evaluated bool) {

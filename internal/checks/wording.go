@@ -1,9 +1,11 @@
 package checks
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/dustin/go-humanize"
 )
@@ -34,4 +36,13 @@ func brief(items []string) string {
 		return strings.Join(items, ", ")
 	}
 	return strings.Join(items[:shown], ", ") + " and " + strconv.Itoa(len(items)-shown) + " more"
+}
+
+// oneLine writes a value of the data, in quotes if it is empty or would break the line.
+func oneLine(value any) string {
+	text := fmt.Sprint(value)
+	if text == "" || text != strings.TrimSpace(text) || strings.ContainsFunc(text, unicode.IsControl) {
+		return strconv.Quote(text)
+	}
+	return text
 }

@@ -1,0 +1,41 @@
+package checks
+
+import (
+	"math"
+	"slices"
+)
+
+// appendSegmentMeans judges a column's mean in each segment that has values of it.
+func (s *Subject) appendSegmentMeans(verdicts []Verdict, g *segmentation, column string, shape shape) []Verdict {
+	today := slices.Index(g.today.MeanOf, column)
+	if today < 0 {
+		return verdicts // measured before the column was added
+	}
+	positions := make([]int, len(g.earlier))
+	for _, i := range g.counted {
+		positions[i] = slices.Index(g.earlier[i].MeanOf, column)
+	}
+	history := make([]float64, len(g.earlier))
+	verdicts = slices.Grow(verdicts, len(g.today.Segments))
+	for i, segment := range g.today.Segments {
+		mean := segment.Means[today]
+		if mean.Count == 0 {
+			continue
+		}
+		track := g.tracks[segment.Value]
+		var periods, rows int64
+		for j, earlier := range track {
+			history[j] = math.NaN()
+			if earlier != nil && positions[j] >= 0 && earlier.Means[positions[j]].Count > 0 {
+				then := earlier.Means[positions[j]]
+				history[j], periods, rows = then.Value, periods+1, rows+then.Count
+			}
+		}
+		usualRows := math.Round(float64(rows) / float64(max(periods, 1)))
+		verdicts = append(verdicts, s.compare(g.past, reading{
+			column: column, metric: metricMean, segment: g.labels[i], value: mean.Value, rows: mean.Count,
+			history: history[:len(track)], options: shape.meanOptions(history[:len(track)], mean.Count, usualRows, segmentMeanFloor),
+		}))
+	}
+	return verdicts
+}

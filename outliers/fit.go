@@ -1,0 +1,236 @@
+package outliers
+
+import (
+	"math"
+	"slices"
+)
+
+// fit takes a series apart. Its arrays are fixed so that it lives on the stack:
+// a sweep fits some hundred thousand series.
+type fit struct {
+	n     int
+	ages  [Memory]int
+	twins [Memory]bool
+	// values lose their trend and then their pattern, as the judged period would see them.
+	values [Memory]float64
+	// errors are those of forecasting each period from the ones before it.
+	errors [Memory]float64
+	// deviation is the robust standard deviation of the errors.
+	deviation float64
+}
+
+func (f *fit) load(t *Timeline, values []float64, scale Scale) {
+	last, mapped := math.NaN(), math.NaN()
+	for i := max(0, len(values)-Memory); i < len(values); i++ {
+		if values[i] != last {
+			last, mapped = values[i], scale.forward(values[i])
+		}
+		if !math.IsNaN(mapped) && !math.IsInf(mapped, 0) {
+			f.ages[f.n], f.twins[f.n], f.values[f.n] = t.ages[i], t.twins[i], mapped
+			f.n++
+		}
+	}
+}
+
+// forecast returns the judged period's level, and how far below and above it a value may be.
+func (f *fit) forecast(t *Timeline, cycle int, options Options) (level, down, up float64) {
+	var floor float64
+	if options.Scale.ratios() {
+		floor = options.Relative
+	}
+	if !slices.ContainsFunc(f.values[:f.n], func(v float64) bool { return v != f.values[0] }) {
+		return f.values[0], floor, floor
+	}
+	f.removeTrend(cycle)
+	fitted := f.removePattern(cycle)
+	level = f.follow(2*t.settling() - 1)
+
+	// The pattern was fitted to these same values, and few errors tell little of their spread.
+	n := float64(f.n)
+	doubt := (n + float64(fitted)) / max(n-float64(fitted), 1) * (1 + 3/n)
+	width := max(deviations*f.deviation*doubt, floor)
+	down, up = width, width
+	if !options.Scale.ratios() {
+		below, above := f.regularSwings(t.settling())
+		down, up = max(down, tailMargin*below), max(up, tailMargin*above)
+	}
+	return f.levelReturnedTo(level, width), down, up
+}
+
+// removeTrend subtracts the median slope between like periods, if they mostly agree on its sign.
+func (f *fit) removeTrend(cycle int) {
+	const pairs = 4 * week
+	var buffer [pairs]float64
+	slopes, votes := buffer[:0], 0
+	// Neighbours say little of a slope, and distant pairs straddle every change of level.
+	lag := min(max(f.n/5, 1), week)
+	for i := f.n - 1; i >= lag && len(slopes) < pairs; i-- {
+		j := i - lag
+		for j >= 0 && (f.ages[j]-f.ages[i])%cycle != 0 {
+			j--
+		}
+		if j < 0 {
+			continue
+		}
+		slope := (f.values[i] - f.values[j]) / float64(f.ages[j]-f.ages[i])
+		if slopes = append(slopes, slope); slope > 0 {
+			votes++
+		} else if slope < 0 {
+			votes--
+		}
+	}
+	if votes*votes <= 4*len(slopes) {
+		return
+	}
+	slope := median(slopes)
+	for i, age := range f.ages[:f.n] {
+		f.values[i] += slope * float64(age)
+	}
+}
+
+// removePattern brings every place in the cycle to the judged period's, and returns
+// how many figures it fitted. It is Tukey's median polish of the latest cycles, which
+// a change of level among them does not disturb.
+func (f *fit) removePattern(cycle int) (fitted int) {
+	if cycle == 1 {
+		return 0
+	}
+	var (
+		places, rounds [Memory]uint8
+		pattern        [year]float64
+		seen           [year]int
+		groups         [year][likePeriods]float64
+		buffer         [year]float64
+	)
+	for i, age := range f.ages[:f.n] {
+		places[i], rounds[i] = uint8(uint32(age)%uint32(cycle)), uint8(uint32(age-1)/uint32(cycle))
+	}
+	// A first guess, from the latest three cycles alone, lets a cycle with gaps be compared with a whole one.
+	for i := f.n - 1; i >= 0; i-- {
+		if place := places[i]; seen[place] < minWeeks {
+			groups[place][seen[place]] = f.values[i]
+			seen[place]++
+		}
+	}
+	for place := range cycle {
+		if seen[place] > 0 {
+			pattern[place] = median(groups[place][:seen[place]])
+			fitted++
+		}
+	}
+	for range 2 {
+		clear(seen[:])
+		for end, full := f.n, 0; end > 0 && full < fitted; {
+			start, round := end, buffer[:0]
+			for start > 0 && rounds[start-1] == rounds[end-1] && len(round) < cycle {
+				start--
+				round = append(round, f.values[start]-pattern[places[start]])
+			}
+			level := median(round)
+			for i := start; i < end; i++ {
+				if place := places[i]; seen[place] < likePeriods {
+					groups[place][seen[place]] = f.values[i] - level
+					if seen[place]++; seen[place] == likePeriods {
+						full++
+					}
+				}
+			}
+			end = start
+		}
+		for place := range cycle {
+			if seen[place] > 0 {
+				pattern[place] = median(groups[place][:seen[place]])
+			}
+		}
+	}
+	for i := range f.n {
+		f.values[i] += pattern[0] - pattern[places[i]]
+	}
+	return fitted - 1
+}
+
+// follow forecasts each period by the median of those just before it, notes the
+// errors, and returns the forecast of the judged one.
+func (f *fit) follow(span int) float64 {
+	var buffer [2*week - 1]float64
+	span = min(span, f.n)
+	window := buffer[:copy(buffer[:], f.values[:span])]
+	level := median(window)
+	for i, v := range f.values[:f.n] {
+		if f.errors[i] = v - level; i >= span {
+			replace(window, f.values[i-span], v)
+			level = middle(window)
+		}
+	}
+	// A slope that has changed offsets every earlier error alike, which is not noise.
+	sizes := f.errors
+	offset := selectMedian(sizes[:f.n])
+	for i := range f.n {
+		f.errors[i] -= offset
+		sizes[i] = math.Abs(f.errors[i])
+	}
+	f.deviation = 1.4826 * selectMedian(sizes[:f.n])
+	return level
+}
+
+// regularSwings returns the errors that the series has reached, below and above, in
+// three separate stretches. One or two bad spells, or a change of level, do not count.
+func (f *fit) regularSwings(stretch int) (below, above float64) {
+	var lowest, highest [3]float64
+	for end := f.n; end > 0; end -= stretch {
+		var low, high float64
+		for _, e := range f.errors[max(0, end-stretch):end] {
+			if -e > low {
+				low = -e
+			} else if e > high {
+				high = e
+			}
+		}
+		for i := range lowest {
+			lowest[i], low = max(lowest[i], low), min(lowest[i], low)
+			highest[i], high = max(highest[i], high), min(highest[i], high)
+		}
+	}
+	return lowest[2], highest[2]
+}
+
+// levelReturnedTo returns the long-run level if the last two periods have left the
+// present one for it, as they do when a long outage ends.
+func (f *fit) levelReturnedTo(level, width float64) float64 {
+	last, previous := f.values[f.n-1], f.values[f.n-2]
+	if math.Abs(last-level) <= width || math.Abs(previous-level) <= width {
+		return level
+	}
+	all := f.values
+	if usual := selectMedian(all[:f.n]); math.Abs(last-usual) <= width && math.Abs(previous-usual) <= width {
+		return usual
+	}
+	return level
+}
+
+// twinEffect returns the least and the most that the judged period's place in the
+// month adds. It is nothing unless the earlier months agree on more than noise.
+func (f *fit) twinEffect(t *Timeline, width float64) (least, most float64) {
+	var buffer [3]float64
+	effects := buffer[:0]
+	for i := f.n - 1; i >= 0 && len(effects) < len(buffer); i-- {
+		if f.twins[i] {
+			effects = append(effects, f.errors[i])
+		}
+	}
+	if len(effects) == 0 || len(effects) == 1 && !t.peaks {
+		return 0, 0
+	}
+	effect := median(effects)
+	switch lowest, highest := effects[0], effects[len(effects)-1]; {
+	case len(effects) > 1 && (lowest > width || highest < -width):
+		return effect, effect
+	case len(effects) == 2:
+		effect = median([]float64{lowest, 0, highest}) // both must agree
+	}
+	if math.Abs(effect) <= width/2 {
+		return 0, 0
+	}
+	// Until every month has shown it clearly, the day may have its peak or not.
+	return min(effect, 0), max(effect, 0)
+}
