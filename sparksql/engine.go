@@ -1,10 +1,28 @@
-// Package sparksql is the measure.Engine that runs on Spark.
+// Package sparksql is the measure.Engine that runs on Spark 3.5 or 4.
+//
+// One call of Measure is one application. Go writes all the SQL into a job, and
+// starts a small PySpark driver, embedded here, with spark-submit. The driver
+// offers each table's files as a view, runs the job's steps side by side, and
+// writes a report into the job's folder as each one ends. Go reads those as they
+// appear, and emits a task's outcomes when its last step is in.
+//
+// A table is scanned at most twelve times, whatever its checks, columns and
+// periods, and once more a period for each Query. Every answer is exact, and no
+// statement needs a column to fit in memory.
+//
+// A step that fails costs its own measurements, and a file that cannot be read
+// those of its period. If the driver dies, what it left is submitted once more.
 package sparksql
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"maps"
+	"slices"
+	"time"
 
+	"dqsweep/catalog"
 	"dqsweep/measure"
 )
 
@@ -14,19 +32,123 @@ type Engine struct{ options Options }
 // New returns an Engine. It starts nothing.
 func New(options Options) *Engine { return &Engine{options: options.withDefaults()} }
 
-var errUnwritten = errors.New("the Spark engine is not written yet")
-
-// Measure implements measure.Engine.
-func (e *Engine) Measure(_ context.Context, tasks []*measure.Task, emit func(measure.Outcome)) {
-	for _, task := range tasks {
-		for _, period := range task.Periods {
-			emit(task.Failed(period, measure.AsError(errUnwritten, measure.Internal)))
-		}
+// Measure implements measure.Engine. When it returns, its applications have ended.
+func (e *Engine) Measure(ctx context.Context, tasks []*measure.Task, emit func(measure.Outcome)) {
+	ctx, cancel := e.bounded(ctx)
+	defer cancel()
+	for _, share := range split(tasks, e.options.MaxJobBytes) {
+		e.run(ctx, newBatch(share), emit)
 	}
 }
 
-// Probe runs a small application from end to end, and returns Spark's version.
-func (e *Engine) Probe(context.Context) (version string, err error) { return "", errUnwritten }
+func (e *Engine) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, e.options.Timeout,
+		measure.Errorf(measure.TimedOut, "Spark did not finish within %s; raise its timeout, or give it more executors", e.options.Timeout))
+}
 
-// Explain returns the SQL that Measure runs for a task. It does no I/O.
-func (e *Engine) Explain(*measure.Task) []string { return nil }
+// split shares tasks out in order. A task is never cut, however large.
+func split(tasks []*measure.Task, limit int64) (shares [][]*measure.Task) {
+	var filled int64
+	for _, task := range tasks {
+		var size int64
+		for _, partition := range task.Partitions {
+			for _, file := range partition.Files {
+				size += file.Size
+			}
+		}
+		if filled += size; shares == nil || (limit > 0 && filled > limit) {
+			shares, filled = append(shares, nil), size
+		}
+		shares[len(shares)-1] = append(shares[len(shares)-1], task)
+	}
+	return shares
+}
+
+func (e *Engine) run(ctx context.Context, b *batch, emit func(measure.Outcome)) {
+	for _, p := range b.plans {
+		p.emitIfComplete(emit)
+	}
+	accept := func(r *report) {
+		s := b.steps[r.Step]
+		e.options.Log.Debug("Spark finished a step", "step", s.Title, "seconds", r.Seconds)
+		s.accept(r)
+		s.plan.emitIfComplete(emit)
+	}
+	if len(b.remaining()) == 0 {
+		return
+	}
+	version, err := e.submit(ctx, e.job(ctx, b, b.remaining(), nil), accept)
+	// An application that never came up would only fail in the same way again.
+	if left := b.remaining(); len(left) > 0 && version != "" && ctx.Err() == nil {
+		e.options.Log.Warn("submitting the rest to Spark once more", "steps", len(left), "cause", err)
+		steps, suspects := secondTry(left, e.options.Concurrency)
+		_, err = e.submit(ctx, e.job(ctx, b, steps, suspects), accept)
+	}
+	if err == nil {
+		err = errors.New("spark-submit ended without an error, and without all the measurements")
+	}
+	b.abandon(measure.AsError(err, measure.SparkFailed), emit)
+}
+
+func (e *Engine) job(ctx context.Context, b *batch, steps, suspects []*step) *job {
+	deadline, _ := ctx.Deadline()
+	j := &job{
+		Run: rand.Text(), Settings: maps.Clone(sessionSettings), Concurrency: e.options.Concurrency, Seconds: time.Until(deadline).Seconds(),
+		Sources: append([]*source{}, b.sources...), Steps: append([]*step{}, steps...), Suspects: append([]*step{}, suspects...),
+	}
+	j.Settings["spark.sql.session.timeZone"] = zoneName(e.options.Zone)
+	for _, s := range b.sources {
+		j.hive = j.hive || s.byName
+		if s.byName && s.table.Format != catalog.Text && s.table.Format.Listable() {
+			// Spark's own reader would take every partition to have the table's format.
+			j.Settings["spark.sql.hive.convertMetastoreParquet"] = "false"
+			j.Settings["spark.sql.hive.convertMetastoreOrc"] = "false"
+		}
+	}
+	j.hive = j.hive || slices.ContainsFunc(b.steps, func(s *step) bool { return s.custom && s.plan.Table.InHive })
+	return j
+}
+
+// Probe runs a small application from end to end, and returns Spark's version.
+func (e *Engine) Probe(ctx context.Context) (version string, err error) {
+	ctx, cancel := e.bounded(ctx)
+	defer cancel()
+	steps := []*step{{Title: "a query on an executor", Statements: []statement{{SQL: "SELECT count(*) AS n FROM range(2)"}}}}
+	if e.options.Metastore != "" {
+		steps = append(steps, &step{ID: 1, Title: "the metastore", Statements: []statement{{SQL: "SHOW DATABASES LIKE 'default'"}}})
+	}
+	for _, s := range steps {
+		s.Views, s.Parts = []string{}, []*step{}
+	}
+	j := e.job(ctx, &batch{}, steps, nil)
+	j.hive = e.options.Metastore != ""
+	var failure error
+	version, err = e.submit(ctx, j, func(r *report) {
+		if steps[r.Step].done = true; r.Failure != "" {
+			failure = measure.Errorf(measure.SparkFailed, "Spark failed on %s: %s", steps[r.Step].Title, r.Failure)
+		}
+	})
+	if err == nil && slices.ContainsFunc(steps, func(s *step) bool { return !s.done }) {
+		err = measure.Errorf(measure.SparkFailed, "spark-submit ended without an answer; its driver must be able to write to the work folder")
+	}
+	return version, errors.Join(err, failure)
+}
+
+// Explain returns the SQL that Measure runs for a task, after a comment on each view that it reads. It does no I/O.
+func (e *Engine) Explain(task *measure.Task) []string {
+	b := newBatch([]*measure.Task{task})
+	var texts []string
+	for _, s := range b.sources {
+		texts = append(texts, s.legend())
+	}
+	for _, s := range b.remaining() {
+		for _, statement := range s.Statements {
+			title := "-- " + oneLine(s.Title)
+			if statement.Keep != "" {
+				title += ", kept as " + statement.Keep
+			}
+			texts = append(texts, title+"\n"+statement.SQL)
+		}
+	}
+	return texts
+}

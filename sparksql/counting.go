@@ -1,0 +1,154 @@
+package sparksql
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+)
+
+// totals counts each period's rows, which every measurement has, and its NULLs.
+func (p *plan) totals() *step {
+	nulls := p.specsOf(measure.Nulls)
+	from, counts := p.rows(), ""
+	if p.DateColumn != "" {
+		from = p.dated() // the first date may be any row's
+	}
+	if len(nulls) > 0 {
+		counts = ", array(" + list(nulls, func(i int) string { return "count(" + p.own.column(p.Specs[i].Column).Alias + ")" }) + ") AS counts"
+	}
+	s := p.newStep("rows", p.specsOf(), statement{SQL: fmt.Sprintf("SELECT period, count(*) AS n%s\nFROM %s\nGROUP BY period", counts, from)})
+	first := catalog.Undated
+	s.read = func(r row, measurements []measure.Measurement) error {
+		if period := catalog.Period(r.Period); period != catalog.Undated && (first == catalog.Undated || period < first) {
+			first = period
+		}
+		for i := range measurements {
+			measurements[i].Rows = r.N
+			if at := slices.Index(nulls, i); at >= 0 {
+				measurements[i].Nulls = r.N - r.Counts[at]
+			}
+		}
+		return nil
+	}
+	s.finish = func(measurements []measure.Measurement) {
+		for i, spec := range p.Specs {
+			if spec.Kind == measure.Rows && p.DateColumn != "" {
+				measurements[i].First = first
+			}
+		}
+	}
+	return s
+}
+
+// Both halves aggregate the same shuffle, which Spark makes once.
+const (
+	countsSQL = `
+WITH counted AS (
+  {counted}
+)
+SELECT period, spec, sum(n) AS n, count(*) AS keys, 0 AS place, NULL AS cells FROM counted GROUP BY period, spec`
+	samplesSQL = `
+UNION ALL
+SELECT period, spec, n, 0, place, {texts}
+FROM (SELECT *, row_number() OVER (PARTITION BY period, spec ORDER BY spec{slots}) AS place FROM counted)
+WHERE place <= {samples}`
+)
+
+// counting returns a step that fills Count, Keys and Samples. The query counted
+// gives the number n of counted rows for each period, spec and slots.
+func (p *plan) counting(what string, specs []int, c cells, counted string) *step {
+	template := countsSQL
+	if p.mostSamples(specs) > 0 {
+		template += samplesSQL
+	}
+	sql := fill(template, "counted", counted, "texts", c.texts(), "slots", c.names(), "samples", strconv.Itoa(p.mostSamples(specs)))
+	s := p.newStep(what, specs, statement{SQL: sql}).alsoReads()
+	s.read = func(r row, measurements []measure.Measurement) error {
+		spec, m := p.Specs[r.Spec], &measurements[r.Spec]
+		if r.Place > 0 {
+			return c.place(&m.Samples, r, spec.Samples)
+		}
+		if m.Count = r.N; spec.Kind == measure.Duplicates || spec.Kind == measure.Replays {
+			m.Keys = r.Keys
+		}
+		return nil
+	}
+	return s
+}
+
+const flaggedSQL = `
+SELECT period, spec{slots}, count(*) AS n
+  FROM (
+    SELECT period, spec{selected}
+    FROM {rows}
+    LATERAL VIEW explode(array({flags}
+    )) AS spec
+    WHERE spec IS NOT NULL
+  )
+  GROUP BY period, spec{slots}`
+
+// flagged counts, for each spec, the rows for which its test is true.
+func flagged(rows string, specs []int, c cells, test func(spec int) string) string {
+	flags := ""
+	for at, i := range specs {
+		if at > 0 {
+			flags += ","
+		}
+		flags += fmt.Sprintf("\n      IF(%s, %d, NULL)", test(i), i)
+	}
+	return fill(flaggedSQL, "slots", c.names(), "selected", c.selected(), "rows", rows, "flags", flags)
+}
+
+// rowTests answers the specs that look at one value at a time.
+func (p *plan) rowTests(specs []int) *step {
+	c := p.cells(specs, p.sampled)
+	return p.counting("values of single rows", specs, c, flagged(p.rows(), specs, c, func(i int) string {
+		test, _ := rowTest(p.Specs[i], p.own.column(p.Specs[i].Column)) // prepare has seen it succeed
+		return test
+	}))
+}
+
+const duplicatesSQL = `
+SELECT period, spec{slots}, count(*) - 1 AS n
+  FROM (SELECT period, {spec} AS spec{selected} FROM {rows})
+  GROUP BY period, spec{slots}
+  HAVING count(*) > 1`
+
+func (p *plan) duplicates(i int) *step {
+	c := p.cells([]int{i}, p.key)
+	return p.counting("duplicates", []int{i}, c,
+		fill(duplicatesSQL, "slots", c.names(), "selected", c.selected(), "spec", strconv.Itoa(i), "rows", p.rows()))
+}
+
+func (p *plan) key(i int) []string { return p.Specs[i].Key }
+
+// A key is replayed if the last period before this one to have it is within the window.
+const replaysSQL = `
+SELECT period, spec{slots}, n
+  FROM (
+    SELECT *, ordinal - lag(ordinal) OVER (PARTITION BY spec{slots} ORDER BY period) AS gap
+    FROM (
+      SELECT period, spec{slots}, count(*) AS n, {ordinal} AS ordinal
+      FROM (SELECT period, {spec} AS spec{selected} FROM {rows} WHERE period > 0)
+      GROUP BY period, spec{slots}
+    )
+  )
+  WHERE gap <= {window} AND {wanted}`
+
+const ordinalSQL = "IF(period % 100 = 0, period DIV 10000 * 12 + period DIV 100 % 100," +
+	" unix_date(make_date(period DIV 10000, period DIV 100 % 100, period % 100)))"
+
+func (p *plan) replays(i int) *step {
+	window := p.Specs[i].Window
+	var read []catalog.Period
+	for _, period := range p.Periods {
+		read = append(read, period.Window(window)...)
+	}
+	slices.Sort(read)
+	c := p.cells([]int{i}, p.key)
+	return p.counting("replays", []int{i}, c, fill(replaysSQL, "slots", c.names(), "selected", c.selected(), "spec", strconv.Itoa(i),
+		"rows", p.rowsOf(slices.Compact(read)), "ordinal", ordinalSQL, "window", strconv.Itoa(window), "wanted", among(p.Periods)))
+}

@@ -1,0 +1,159 @@
+package sparksql
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+)
+
+func (p *plan) prepareCustom(i int) error {
+	spec := p.Specs[i]
+	sql, err := tokenize(spec.SQL)
+	if err != nil {
+		return fmt.Errorf("the SQL of %s: %w", spec.Name, err)
+	}
+	if spec.Kind == measure.Condition {
+		for _, name := range mentioned(sql, p.Table) {
+			p.reads[i] = append(p.reads[i], p.own.whole(name).Alias)
+		}
+	}
+	for _, from := range spec.Sources {
+		if from.Table.InHive {
+			continue
+		}
+		named := p.batch.share(from, "")
+		named.Strict = true
+		for _, c := range from.Table.Columns {
+			named.whole(c.Name)
+		}
+		p.others[i] = append(p.others[i], named)
+	}
+	return nil
+}
+
+// mentioned names the columns that an expression may use.
+func mentioned(sql tokens, table *catalog.Table) (names []string) {
+	star := sql.contain("(", "*") || sql.contain(",", "*") || sql.contain(".", "*")
+	for _, c := range table.Columns {
+		if star || sql.contain(c.Name) {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+// userSQL returns the SQL of some specs, and a WITH clause for the tables that Spark's catalog lacks.
+// Each takes the table's bare name if it can, so that trips.id still works after FROM city.trips.
+func (p *plan) userSQL(specs ...int) (with string, texts []tokens) {
+	var named []*source
+	for _, i := range specs {
+		sql, _ := tokenize(p.Specs[i].SQL) // prepare has seen it succeed
+		texts = append(texts, sql)
+		for _, other := range p.others[i] {
+			if !slices.ContainsFunc(named, func(s *source) bool { return s.Table == other.Table }) {
+				named = append(named, other)
+			}
+		}
+	}
+	if len(named) == 0 {
+		return "", texts
+	}
+	return "WITH " + list(named, func(s *source) string {
+		name := s.table.Name
+		namesake := func(other *source) bool { return other != s && strings.EqualFold(other.table.Name, name) }
+		if slices.ContainsFunc(named, namesake) || slices.Concat(texts...).contain(name, "AS", "(") {
+			name = s.Table
+		}
+		for i := range texts {
+			texts[i] = texts[i].replace(identifier(name), s.table.Database, ".", s.table.Name)
+		}
+		return fmt.Sprintf("%s AS (SELECT %s FROM %s)", identifier(name), list(s.Columns, underOwnName), s.View)
+	}) + "\n", texts
+}
+
+func underOwnName(c *column) string { return c.Alias + " AS " + identifier(c.Name) }
+
+// The conditions see the table's own names and none of ours, since a column may be called period or c1.
+const conditionsSQL = `
+(
+      {with}SELECT {aliased},{tests}
+      FROM (SELECT {named} FROM {rows}) AS {table}
+    )`
+
+// conditions tests all the conditions of a table in one scan.
+func (p *plan) conditions(specs []int) *step {
+	c := p.cells(specs, p.sampled)
+	named, aliased := []string{"period AS `dq period`"}, []string{"`dq period` AS period"}
+	for _, column := range p.own.Columns {
+		if slices.ContainsFunc(specs, func(i int) bool { return slices.Contains(p.reads[i], column.Alias) }) {
+			named = append(named, underOwnName(column))
+			aliased = append(aliased, identifier(column.Name)+" AS "+column.Alias)
+		}
+	}
+	with, conditions := p.userSQL(specs...)
+	broken := func(i int) string { return fmt.Sprintf("`dq broken %d`", i) }
+	var tests []string
+	for at, i := range specs {
+		tests = append(tests, fmt.Sprintf("\n        NOT (%s) AS %s", conditions[at], broken(i)))
+	}
+	rows := fill(conditionsSQL, "with", with, "aliased", strings.Join(aliased, ", "), "tests", strings.Join(tests, ","),
+		"named", strings.Join(named, ", "), "rows", p.rows(), "table", identifier(p.Table.Name))
+	s := p.counting("conditions", specs, c, flagged(rows, specs, c, broken))
+	s.custom = true
+	return s
+}
+
+// Inside brackets, a user's SQL can only be a query. Two rows are enough to tell that it has too many.
+const querySQL = `
+{with}SELECT {period} AS period, size(array(*)) AS keys, CAST(array(*)[0] AS STRING) AS text
+FROM (
+{query}
+) LIMIT 2`
+
+// query runs a query for one period.
+func (p *plan) query(i int, period catalog.Period) *step {
+	from, to := "CAST(NULL AS DATE)", "CAST(NULL AS DATE)"
+	if date := (catalog.Type{Kind: catalog.Date}); period != catalog.Undated {
+		from, to = timeLiteral(date, period.Time()), timeLiteral(date, period.Add(1).Time())
+	}
+	with, texts := p.userSQL(i)
+	query := texts[0].replace(" "+from, ":", "period").replace(" "+to, ":", "next_period")
+	sql := fill(querySQL, "with", with, "period", strconv.Itoa(int(period)), "query", query.String())
+	s := p.newStep(fmt.Sprintf("the query %s for %s", p.Specs[i].Name, period), []int{i}, statement{SQL: sql})
+	s.Views, s.periods, s.custom = []string{}, []catalog.Period{period}, true
+	var returned []row
+	s.read = func(r row, _ []measure.Measurement) error {
+		returned = append(returned, r)
+		return nil
+	}
+	s.finish = func(measurements []measure.Measurement) {
+		number, problem := oneNumber(returned)
+		if measurements[i].Number = number; problem != "" && measurements[i].Err == nil {
+			measurements[i].Err = measure.Errorf(measure.QueryFailed, "the query %s returned %s; it must return one number", p.Specs[i].Name, problem)
+		}
+	}
+	return s.alsoReads()
+}
+
+func oneNumber(rows []row) (number float64, problem string) {
+	switch {
+	case len(rows) == 0:
+		return 0, "no rows"
+	case len(rows) > 1:
+		return 0, "several rows"
+	case rows[0].Keys != 1:
+		return 0, "several columns"
+	case rows[0].Text == nil:
+		return 0, "NULL (coalesce can turn that into 0)"
+	}
+	number, err := strconv.ParseFloat(*rows[0].Text, 64)
+	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+		return 0, fmt.Sprintf("%.40q", *rows[0].Text)
+	}
+	return number, ""
+}

@@ -1,0 +1,131 @@
+"""Runs one dqsweep job: spark-submit dqsweep.py FOLDER.
+
+It reads FOLDER/job.json, and writes report-0.json, report-1.json and so on beside
+it: first Spark's version, and then one report as each step ends.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import threading
+import time
+import traceback
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from pyspark.errors import AnalysisException
+from pyspark.sql import SparkSession
+
+from job import Job, Step
+from jvm import Jvm, cause
+from sources import Source
+
+FOOTER_THREADS = 8
+WATCH_SECONDS = 5
+
+
+class Driver:
+    def __init__(self, jvm: Jvm, folder: str, job: Job) -> None:
+        self.jvm, self.folder, self.job = jvm, folder, job
+        footers = ThreadPoolExecutor(FOOTER_THREADS, initializer=jvm.adopt_thread)
+        self.sources = {source["view"]: Source(jvm, footers, source) for source in job["sources"]}
+        self.reporting = threading.Lock()
+        self.reports = 0
+
+    def run(self) -> None:
+        threading.Thread(target=self.watch, daemon=True).start()
+        self.report(version=self.jvm.spark.version)
+        for steps, at_once in (self.job["steps"], self.job["concurrency"]), (self.job["suspects"], 1):
+            with ThreadPoolExecutor(at_once, initializer=self.jvm.adopt_thread) as pool:
+                pool.map(self.run_or_quit, steps)
+
+    def watch(self) -> None:
+        """Ends an application that nobody waits for, even on a host that no signal reaches."""
+        deadline = time.monotonic() + self.job["seconds"]
+        while time.monotonic() < deadline:
+            time.sleep(WATCH_SECONDS)
+            with suppress(Exception):  # The file system may be back by the next look.
+                if not self.jvm.exists(self.folder + "/job.json"):
+                    quit_now("the job was withdrawn")
+        quit_now("the job ran out of time")
+
+    def run_or_quit(self, step: Step) -> None:
+        try:
+            self.run_step(step)
+        except Exception as error:
+            traceback.print_exc()
+            quit_now(cause(error) if self.jvm.alive() else "Spark stopped during " + step["title"])
+
+    def run_step(self, step: Step) -> None:
+        sources = [self.sources[view] for view in step["views"]]
+        started = time.monotonic()
+        outcome: dict[str, Any]
+        try:
+            outcome = {"rows": self.answer(step, sources)}
+        except Exception as error:
+            if not self.jvm.alive():
+                raise
+            if step["parts"]:
+                for part in step["parts"]:
+                    self.run_step(part)
+                return
+            outcome = {"failure": cause(error)}
+        faults = [fault for source in sources for fault in source.faults]
+        self.report(step=step["id"], faults=faults, seconds=time.monotonic() - started, **outcome)
+
+    def answer(self, step: Step, sources: list[Source]) -> list[Any]:
+        for source in sources:
+            source.open()
+        before = [source.published for source in sources]
+        try:
+            return self.execute(step)
+        except AnalysisException:
+            raise
+        except Exception:
+            for source in sources:
+                source.audit()
+            if before == [source.published for source in sources]:
+                raise
+        return self.execute(step)
+
+    def execute(self, step: Step) -> list[Any]:
+        spark = self.jvm.spark
+        spark.sparkContext.setJobDescription(step["title"])
+        rows: list[Any] = []
+        for statement in step["statements"]:
+            frame = spark.sql(statement["sql"])
+            if statement["keep"]:
+                self.jvm.collected(frame).createOrReplaceTempView(statement["keep"])
+            else:
+                rows += [json.loads(text) for (text,) in frame.selectExpr("to_json(struct(*))").collect()]
+        return rows
+
+    def report(self, **fields: Any) -> None:
+        with self.reporting:
+            self.jvm.write(f"{self.folder}/report-{self.reports}.json", json.dumps({"run": self.job["run"], **fields}))
+            self.reports += 1
+
+
+def quit_now(why: str) -> NoReturn:
+    print("dqsweep driver:", why, file=sys.stderr, flush=True)
+    os._exit(1)
+
+
+def main(folder: str) -> None:
+    spark = SparkSession.builder.getOrCreate()
+    spark.sparkContext.setLogLevel("WARN")
+    job: Job = json.loads(Jvm(spark).read(folder + "/job.json"))
+    for name, value in job["settings"].items():
+        spark.conf.set(name, value)
+    context = spark.sparkContext
+    if context.master.startswith("local") and not context.getConf().contains("spark.sql.shuffle.partitions"):
+        spark.conf.set("spark.sql.shuffle.partitions", str(4 * context.defaultParallelism))
+    Driver(Jvm(spark), folder, job).run()
+    spark.stop()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

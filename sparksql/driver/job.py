@@ -1,0 +1,66 @@
+"""The job as Go writes it; job.go explains each field."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+
+class Column(TypedDict):
+    alias: str
+    name: str
+    position: int
+    partition: bool
+    type: str
+    declared: str
+
+
+class Partition(TypedDict):
+    name: str
+    period: int
+    values: dict[str, str | None]
+    format: str
+    files: list[str]
+
+
+class Source(TypedDict):
+    view: str
+    table: str
+    hive_name: str
+    transactional: bool
+    strict: bool
+    columns: list[Column]
+    partitions: list[Partition]
+
+
+class Statement(TypedDict):
+    sql: str
+    keep: str
+
+
+class Step(TypedDict):
+    id: int
+    title: str
+    views: list[str]
+    statements: list[Statement]
+    parts: list[Step]
+
+
+class Job(TypedDict):
+    run: str
+    settings: dict[str, str]
+    concurrency: int
+    seconds: float
+    sources: list[Source]
+    steps: list[Step]
+    suspects: list[Step]
+
+
+class Failure(TypedDict):
+    reason: str
+    message: str
+
+
+class Fault(Failure):
+    view: str
+    period: int | None
+    column: str

@@ -1,0 +1,119 @@
+"""What the driver needs of Spark's JVM beyond the DataFrame API.
+
+Nothing here or elsewhere runs Python on an executor.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from functools import lru_cache
+from typing import Any
+
+from pyspark.sql import DataFrame, SparkSession
+
+DATASOURCES = "org.apache.spark.sql.execution.datasources."
+FILE_FORMATS = {"parquet": "parquet.ParquetFileFormat", "orc": "orc.OrcFileFormat"}
+
+
+class Jvm:
+    def __init__(self, spark: SparkSession) -> None:
+        self.spark = spark
+        self.session: Any = spark._jsparkSession
+        self.hadoop = self.session.sessionState().newHadoopConf()
+        # Each look-up of a class is a round trip.
+        self.named: Any = lru_cache(maxsize=None)(lambda name: getattr(spark._jvm, name))
+
+    def adopt_thread(self) -> None:
+        """Makes the session's settings apply to the calling thread."""
+        self.named("org.apache.spark.sql.SparkSession").setActiveSession(self.session)
+
+    def alive(self) -> bool:
+        try:
+            return not self.session.sparkContext().isStopped()
+        except Exception:
+            return False
+
+    def path(self, address: str) -> Any:
+        return self.named("org.apache.hadoop.fs.Path")(address)
+
+    def exists(self, address: str) -> bool:
+        path = self.path(address)
+        return bool(path.getFileSystem(self.hadoop).exists(path))
+
+    def read(self, address: str) -> bytes:
+        path = self.path(address)
+        stream = path.getFileSystem(self.hadoop).open(path)
+        data = self.named("org.apache.commons.io.IOUtils").toByteArray(stream)
+        stream.close()
+        return bytes(data)
+
+    def write(self, address: str, text: str) -> None:
+        """Writes a file that appears whole or not at all."""
+        draft = self.path(address + ".draft")
+        files = draft.getFileSystem(self.hadoop)
+        stream = files.create(draft)
+        stream.write(text.encode())
+        stream.close()
+        if not files.rename(draft, self.path(address)):
+            raise OSError(f"cannot write {address}")
+
+    def collected(self, frame: DataFrame) -> DataFrame:
+        """Runs a small query once, and returns its rows as a table in the driver's memory."""
+        query: Any = frame._jdf
+        return DataFrame(self.session.createDataFrame(query.collectAsList(), query.schema()), self.spark)
+
+    def files(self, file_format: str, fields: list[Any], keys: list[str], files: list[tuple[str, tuple[str | None, ...]]]) -> DataFrame:
+        """Reads exactly the given files: their fields, and then the keys, whose texts come with each file.
+
+        DataFrameReader would expand glob characters and take partition values from folder names.
+        Built this way it is still one scan, and a filter on the keys still skips files.
+        """
+        paths = {address: self.path(address) for address, _ in files}
+        folders = {(address.rpartition("/")[0] + "/", texts) for address, texts in files}
+        key_schema = self.struct([{"name": key, "type": "string", "nullable": True, "metadata": {}} for key in keys])
+        partitions = self.named(DATASOURCES + "PartitionSpec")(key_schema, self.seq([self.partition(*folder) for folder in folders]))
+        some, none = self.named("scala.Some"), self.named("scala.Option").empty()
+        options = self.named("org.apache.spark.api.python.PythonUtils").toScalaMap({})
+        no_cache = getattr(self.named(DATASOURCES + "NoopCache$"), "MODULE$")
+        index = self.named(DATASOURCES + "InMemoryFileIndex")(
+            self.session, self.seq(list(paths.values())), options, none, no_cache, some(partitions), none
+        )
+        # The index passes over a missing file in silence.
+        found = index.listFiles(self.seq([]), self.seq([]))
+        if sum(found.apply(i).files().size() for i in range(found.size())) < len(set(files)):
+            raise FileNotFoundError("the file is no longer there")
+        reader = self.named(DATASOURCES + FILE_FORMATS[file_format])()
+        relation = self.named(DATASOURCES + "HadoopFsRelation")(index, key_schema, self.struct(fields), none, reader, options, self.session)
+        return DataFrame(self.session.baseRelationToDataFrame(relation), self.spark)
+
+    def partition(self, folder: str, texts: tuple[str | None, ...]) -> Any:
+        path = self.path(folder)
+        utf8 = self.named("org.apache.spark.unsafe.types.UTF8String").fromString
+        row = self.named("org.apache.spark.sql.catalyst.InternalRow").fromSeq(self.seq([utf8(text) for text in texts]))
+        return self.named(DATASOURCES + "PartitionPath")(row, path.getFileSystem(self.hadoop).makeQualified(path))
+
+    def struct(self, fields: list[Any]) -> Any:
+        return self.session.parseDataType(json.dumps({"type": "struct", "fields": fields}))
+
+    def seq(self, items: list[Any]) -> Any:
+        return self.named("org.apache.spark.api.python.PythonUtils").toSeq(items)
+
+
+def cause(error: Exception) -> str:
+    """Returns the one line of an error that says what went wrong."""
+    java = getattr(error, "java_exception", None) or getattr(error, "_origin", None)
+    if java is None:
+        return first_line(f"{type(error).__name__}: {error}")
+    lines = []
+    while java is not None and len(lines) < 16:
+        lines.append(first_line(java.toString()))
+        java = java.getCause()
+    # Spark's own wrapper names the file, and the innermost error the fault.
+    named = [line for line in lines[:-1] if "while reading file" in line and "Job aborted" not in line]
+    return " ".join(named[-1:] + lines[-1:])
+
+
+def first_line(text: str) -> str:
+    line = text.strip().partition("\n")[0]
+    return re.sub(r"^org\.apache\.spark\.[\w.]+: ", "", line)[:500].encode(errors="replace").decode()

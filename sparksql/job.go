@@ -1,0 +1,138 @@
+package sparksql
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+)
+
+// job is what the driver is given. driver/job.py mirrors it.
+type job struct {
+	// Run is a random name that every report repeats.
+	Run      string            `json:"run"`
+	Settings map[string]string `json:"settings"`
+	// Concurrency is how many of the Steps run at once. They start in order.
+	Concurrency int `json:"concurrency"`
+	// Seconds is how long the driver may live.
+	Seconds float64   `json:"seconds"`
+	Sources []*source `json:"sources"`
+	Steps   []*step   `json:"steps"`
+	// Suspects were running when an earlier driver died. They run last, one at a time.
+	Suspects []*step `json:"suspects"`
+
+	// hive is set if Spark must find tables by name.
+	hive bool
+}
+
+// step is the unit that succeeds or fails: a few statements that answer some specs of one task.
+type step struct {
+	ID    int    `json:"id"`
+	Title string `json:"title"`
+	// Views name the sources that the statements read.
+	Views      []string    `json:"views"`
+	Statements []statement `json:"statements"`
+	// Parts answer the same specs one by one, and are run if this step fails.
+	Parts []*step `json:"parts"`
+
+	plan *plan
+	// specs are positions among the task's specs.
+	specs   []int
+	periods []catalog.Period
+	// custom is set if the statements hold a user's SQL.
+	custom bool
+	// read adds one row of the statements to the measurements of its period.
+	read func(row, []measure.Measurement) error
+	// finish, if set, is called for each period after the last row.
+	finish func([]measure.Measurement)
+	done   bool
+}
+
+type statement struct {
+	SQL string `json:"sql"`
+	// Keep names a view to hold the rows for later statements. Without it they are reported.
+	Keep string `json:"keep"`
+}
+
+// report is one file that the driver writes. The first has only Run and Version.
+type report struct {
+	Run     string
+	Version string
+	Step    int
+	Seconds float64
+	Rows    []row
+	// Failure is Spark's error, if the step has no rows because of one.
+	Failure string
+	Faults  []fault
+}
+
+// fault is something that the driver left out of a view.
+type fault struct {
+	View string
+	// Period is that of the partition. It is nil if the whole view is missing.
+	Period *int32
+	// Column is an alias, or empty if whole rows are missing.
+	Column  string
+	Reason  measure.Reason
+	Message string
+}
+
+// row has the columns of every statement that is reported.
+type row struct {
+	Period int32
+	Spec   int
+	// N counts rows.
+	N, Keys int64
+	// Place numbers the samples of a period and spec from 1. Other rows have 0.
+	Place int
+	// Side is -1 for the lowest values, and 1 for the highest.
+	Side  int
+	Cells []*string
+
+	Counts []int64
+	Means  []*double
+
+	Low, High, Mean double
+	P10, P50, P90   *double
+
+	Overflow bool
+	Text     *string
+}
+
+// double reads Spark's JSON, which has "NaN" and "Infinity" in quotes.
+type double float64
+
+var _ json.Unmarshaler = (*double)(nil)
+
+func (d *double) UnmarshalJSON(text []byte) error {
+	v, err := strconv.ParseFloat(strings.Trim(string(text), `"`), 64)
+	*d = double(v)
+	return err
+}
+
+// sessionSettings are those on which the answers depend, so they override the site's.
+var sessionSettings = map[string]string{
+	"spark.sql.variable.substitute":           "false",
+	"spark.sql.parser.escapedStringLiterals":  "false",
+	"spark.sql.parser.quotedRegexColumnNames": "false",
+	"spark.sql.caseSensitive":                 "false",
+	"spark.sql.timestampType":                 "TIMESTAMP_LTZ",
+
+	"spark.sql.files.ignoreCorruptFiles":   "false",
+	"spark.sql.files.ignoreMissingFiles":   "false",
+	"parquet.page.verify-checksum.enabled": "true",
+	// A footer's bounds leave out NaN, so they must not decide which rows are read.
+	"spark.sql.parquet.filterPushdown": "false",
+	"spark.sql.orc.filterPushdown":     "false",
+	// Hive's UNION writes rows into nested folders.
+	"mapreduce.input.fileinputformat.input.dir.recursive": "true",
+
+	"spark.sql.parquet.int96AsTimestamp":          "true",
+	"spark.sql.parquet.int96TimestampConversion":  "false",
+	"spark.sql.parquet.inferTimestampNTZ.enabled": "false",
+	"spark.sql.legacy.parquet.nanosAsLong":        "true",
+	"spark.sql.parquet.int96RebaseModeInRead":     "CORRECTED",
+	"spark.sql.parquet.datetimeRebaseModeInRead":  "CORRECTED",
+}

@@ -1,0 +1,223 @@
+package sparksql
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+)
+
+// batch turns tasks into the sources and steps of one job.
+type batch struct {
+	sources []*source
+	shared  map[sharedKey]*source
+	// steps holds every step and part, by ID.
+	steps []*step
+	plans []*plan
+}
+
+// sharedKey names a view that any task may read: one column of a reference, or a whole table for custom SQL.
+type sharedKey struct {
+	source *measure.Source
+	column string
+}
+
+// plan is one task's share of a batch, and its answers so far.
+type plan struct {
+	*measure.Task
+	batch *batch
+	own   *source
+	steps []*step
+	// reads holds, for each spec, the aliases of the own columns on which its answer depends.
+	reads [][]string
+	// others holds, for each spec, the other sources on which it does.
+	others  [][]*source
+	answers map[catalog.Period][]measure.Measurement
+	emitted bool
+}
+
+func newBatch(tasks []*measure.Task) *batch {
+	b := &batch{shared: map[sharedKey]*source{}}
+	for _, task := range tasks {
+		if len(task.Periods) > 0 {
+			b.plans = append(b.plans, b.plan(task))
+		}
+	}
+	return b
+}
+
+func (b *batch) source(from *measure.Source) *source {
+	s := newSource("dq_t"+strconv.Itoa(len(b.sources)), from)
+	b.sources = append(b.sources, s)
+	return s
+}
+
+func (b *batch) share(from *measure.Source, column string) *source {
+	key := sharedKey{from, column}
+	if b.shared[key] == nil {
+		b.shared[key] = b.source(from)
+	}
+	return b.shared[key]
+}
+
+func (b *batch) plan(task *measure.Task) *plan {
+	p := &plan{
+		Task: task, batch: b, own: b.source(&task.Source), answers: map[catalog.Period][]measure.Measurement{},
+		reads: make([][]string, len(task.Specs)), others: make([][]*source, len(task.Specs)),
+	}
+	for _, period := range task.Periods {
+		p.answers[period] = make([]measure.Measurement, len(task.Specs))
+	}
+	if p.DateColumn != "" && p.Table.Column(p.DateColumn) == nil {
+		p.own.unreadable = measure.Errorf(measure.BadDefinition, "%s has no column %s", p.Table.FullName(), p.DateColumn)
+	}
+	for i := range task.Specs {
+		if err := p.prepare(i); err != nil {
+			p.fail([]int{i}, p.Periods, measure.AsError(err, measure.BadDefinition))
+		}
+	}
+	if p.own.unreadable != nil || len(p.specsOf()) == 0 {
+		return p
+	}
+	p.add(p.totals())
+	p.addTogether(p.rowTests, p.specsOf(measure.Nulls, measure.Outside, measure.Unlisted))
+	p.addTogether(p.unmatched, p.specsOf(measure.Unmatched))
+	for _, i := range p.specsOf(measure.Duplicates) {
+		p.add(p.duplicates(i))
+	}
+	for _, i := range p.specsOf(measure.Replays) {
+		p.add(p.replays(i))
+	}
+	if specs := p.specsOf(measure.Numbers); len(specs) > 0 {
+		p.add(p.numbers(specs))
+	}
+	if specs := p.specsOf(measure.Values); len(specs) > 0 {
+		p.add(p.values(specs))
+	}
+	p.addTogether(p.conditions, p.specsOf(measure.Condition))
+	for _, i := range p.specsOf(measure.Query) {
+		for _, period := range p.Periods {
+			p.add(p.query(i, period))
+		}
+	}
+	return p
+}
+
+// prepare checks a spec, and adds what it reads to the views.
+func (p *plan) prepare(i int) error {
+	if p.own.unreadable != nil {
+		return p.own.unreadable
+	}
+	spec := p.Specs[i]
+	names := slices.Concat([]string{p.DateColumn, spec.Column}, spec.Key, spec.MeanOf, p.sampled(i))
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return name == "" }) {
+		if p.Table.Column(name) == nil {
+			return fmt.Errorf("%s has no column %s", p.Table.FullName(), name)
+		}
+		p.reads[i] = append(p.reads[i], p.own.column(name).Alias)
+	}
+	var err error
+	switch spec.Kind {
+	case measure.Rows, measure.Duplicates, measure.Replays, measure.Numbers, measure.Values:
+	case measure.Nulls, measure.Outside, measure.Unlisted:
+		_, err = rowTest(spec, p.own.column(spec.Column))
+	case measure.Unmatched:
+		err = p.prepareReference(i)
+	case measure.Condition, measure.Query:
+		err = p.prepareCustom(i)
+	default:
+		err = measure.Errorf(measure.Internal, "Spark has no form of the question %q", spec.Kind)
+	}
+	for _, other := range p.others[i] {
+		if other.unreadable != nil {
+			return other.unreadable
+		}
+	}
+	return err
+}
+
+// sampled names the cells of a spec's samples, if it keeps any.
+func (p *plan) sampled(i int) []string {
+	if p.Specs[i].Samples <= 0 {
+		return nil
+	}
+	return p.Specs[i].SampleColumns()
+}
+
+// specsOf returns the sound specs of some kinds, or of all if none are given.
+func (p *plan) specsOf(kinds ...measure.Kind) (specs []int) {
+	for i, spec := range p.Specs {
+		if (len(kinds) == 0 || slices.Contains(kinds, spec.Kind)) && p.answers[p.Periods[0]][i].Err == nil {
+			specs = append(specs, i)
+		}
+	}
+	return specs
+}
+
+// newStep returns a step that reads the task's own view, for all its periods.
+func (p *plan) newStep(what string, specs []int, statements ...statement) *step {
+	s := &step{
+		ID: len(p.batch.steps), Title: p.Table.FullName() + ": " + what, Views: []string{p.own.View},
+		Statements: statements, Parts: []*step{}, plan: p, specs: specs, periods: p.Periods,
+	}
+	p.batch.steps = append(p.batch.steps, s)
+	return s
+}
+
+// alsoReads adds the other sources of the step's specs to its views.
+func (s *step) alsoReads() *step {
+	for _, i := range s.specs {
+		for _, other := range s.plan.others[i] {
+			if !slices.Contains(s.Views, other.View) {
+				s.Views = append(s.Views, other.View)
+			}
+		}
+	}
+	return s
+}
+
+func (p *plan) add(s *step) { p.steps = append(p.steps, s) }
+
+// addTogether answers specs in one scan, and apart if one of them spoils it.
+func (p *plan) addTogether(build func(specs []int) *step, specs []int) {
+	if len(specs) == 0 {
+		return
+	}
+	together := build(specs)
+	for _, i := range specs {
+		if len(specs) > 1 {
+			together.Parts = append(together.Parts, build([]int{i}))
+		}
+	}
+	p.add(together)
+}
+
+// dated is the task's view, with each row's period.
+func (p *plan) dated() string {
+	if p.DateColumn == "" {
+		return p.own.View
+	}
+	return fill(`(SELECT IF(day BETWEEN DATE '0001-01-01' AND DATE '9999-12-31', year(day) * 10000 + month(day) * 100 + day(day), 0) AS period, {columns}`+
+		` FROM (SELECT *, CAST({date} AS DATE) AS day FROM {view}))`,
+		"columns", list(p.own.Columns, func(c *column) string { return c.Alias }), "date", p.own.column(p.DateColumn).Alias, "view", p.own.View)
+}
+
+// rows is the rows of the task's periods.
+func (p *plan) rows() string { return p.rowsOf(p.Periods) }
+
+func (p *plan) rowsOf(periods []catalog.Period) string {
+	unwanted := func(partition catalog.Partition) bool {
+		_, wanted := slices.BinarySearch(periods, partition.Period)
+		return !wanted
+	}
+	if p.DateColumn == "" && !slices.ContainsFunc(p.Partitions, unwanted) {
+		return p.own.View
+	}
+	return fmt.Sprintf("(SELECT * FROM %s WHERE %s)", p.dated(), among(periods))
+}
+
+func among(periods []catalog.Period) string {
+	return "period IN (" + list(periods, func(p catalog.Period) string { return strconv.Itoa(int(p)) }) + ")"
+}

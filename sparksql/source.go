@@ -1,0 +1,153 @@
+package sparksql
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+)
+
+// source tells the driver to offer some partitions as a view. The view has the
+// column period, and the table's columns under aliases, so that no name of the
+// user's need appear in a statement.
+type source struct {
+	View  string `json:"view"`
+	Table string `json:"table"`
+	// HiveName is the quoted name by which partitions without files are read.
+	HiveName      string `json:"hive_name"`
+	Transactional bool   `json:"transactional"`
+	// Strict makes a bad file fail the queries that reach it. Otherwise it is left out, and reported as a fault.
+	Strict     bool        `json:"strict"`
+	Columns    []*column   `json:"columns"`
+	Partitions []partition `json:"partitions"`
+
+	table *catalog.Table
+	// byName is set if a partition is read through Hive.
+	byName bool
+	// unreadable is set if a partition can be read neither way.
+	unreadable *measure.Error
+}
+
+type column struct {
+	Alias     string `json:"alias"`
+	Name      string `json:"name"`
+	Position  int    `json:"position"`
+	Partition bool   `json:"partition"`
+	// Type is the view's: a type of Spark's, or char (a trimmed string), presence (true or NULL) or any (as stored).
+	Type     string `json:"type"`
+	Declared string `json:"declared"`
+
+	kind catalog.Type
+}
+
+type partition struct {
+	Name   string `json:"name"`
+	Period int32  `json:"period"`
+	// Values are canonical texts, by alias.
+	Values map[string]*string `json:"values"`
+	// Format is parquet, orc or hive.
+	Format string   `json:"format"`
+	Files  []string `json:"files"`
+}
+
+func newSource(view string, from *measure.Source) *source {
+	table := from.Table
+	s := &source{
+		View: view, Table: table.FullName(), HiveName: identifier(table.Database) + "." + identifier(table.Name),
+		Transactional: table.Format == catalog.Transactional, Columns: []*column{}, Partitions: []partition{}, table: table,
+	}
+	for _, p := range from.Partitions {
+		s.Partitions = append(s.Partitions, s.partition(p))
+	}
+	if s.byName {
+		for _, c := range table.PartitionColumns() {
+			s.column(c.Name)
+		}
+	}
+	return s
+}
+
+func (s *source) partition(p catalog.Partition) partition {
+	out := partition{Name: p.Name, Period: int32(p.Period), Values: map[string]*string{}, Format: string(p.Format), Files: []string{}}
+	first := len(s.table.Columns) - len(s.table.PartitionColumns())
+	for i, value := range p.Values {
+		if out.Values[alias(first+i)] = nil; !value.Null {
+			out.Values[alias(first+i)] = &value.Text
+		}
+	}
+	switch {
+	case p.Format == catalog.Parquet || p.Format == catalog.ORC:
+		for _, file := range p.Files {
+			out.Files = append(out.Files, address(file.Path))
+		}
+	case s.table.InHive:
+		out.Format, s.byName = "hive", true
+	default:
+		s.unreadable = measure.Errorf(measure.UnsupportedFile, "%s has the format %s, which Spark reads only through Hive", s.Table, p.Format)
+	}
+	return out
+}
+
+// address gives a local path its scheme, lest Hadoop look for it on the default file system.
+func address(path string) string {
+	if scheme, _, ok := strings.Cut(path, "://"); ok && !strings.Contains(scheme, "/") {
+		return path
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return "file://" + path
+}
+
+func alias(position int) string { return "c" + strconv.Itoa(position) }
+
+var viewTypes = map[catalog.Kind]string{
+	catalog.Opaque: "presence", catalog.Bool: "boolean", catalog.Int: "long", catalog.Float: "double", catalog.Double: "double",
+	catalog.String: "string", catalog.Char: "char", catalog.Binary: "binary",
+	catalog.Date: "date", catalog.Timestamp: "timestamp", catalog.TimestampNTZ: "timestamp_ntz",
+}
+
+// column adds one of the table's columns to the view, if it is not there yet.
+func (s *source) column(name string) *column {
+	position := slices.IndexFunc(s.table.Columns, func(c catalog.Column) bool { return strings.EqualFold(c.Name, name) })
+	at, found := slices.BinarySearchFunc(s.Columns, position, func(c *column, position int) int { return c.Position - position })
+	if !found {
+		c := s.table.Columns[position]
+		added := &column{Alias: alias(position), Name: c.Name, Position: position, Partition: c.Partition, Type: viewTypes[c.Type.Kind], Declared: c.Type.Name, kind: c.Type}
+		if c.Type.Kind == catalog.Decimal {
+			added.Type = fmt.Sprintf("decimal(%d,%d)", min(c.Type.Precision, maxDigits), min(c.Type.Scale, maxDigits))
+		}
+		s.Columns = slices.Insert(s.Columns, at, added)
+	}
+	return s.Columns[at]
+}
+
+// whole is like column, but keeps a nested value for a user's SQL to look into.
+func (s *source) whole(name string) *column {
+	c := s.column(name)
+	if c.kind.Kind == catalog.Opaque {
+		c.Type = "any"
+	}
+	return c
+}
+
+// legend is a comment that says what the view holds.
+func (s *source) legend() string {
+	files := 0
+	for _, p := range s.Partitions {
+		files += len(p.Files)
+	}
+	how := fmt.Sprintf("files: %d", files)
+	if s.byName {
+		how = "through Hive"
+	}
+	legend := fmt.Sprintf("-- %s is %q (partitions: %d, %s)", s.View, s.Table, len(s.Partitions), how)
+	for _, c := range s.Columns {
+		legend += fmt.Sprintf("\n--   %s is %q", c.Alias, c.Name)
+	}
+	return legend
+}

@@ -1,0 +1,123 @@
+package sparksql
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// tokens is a user's SQL, cut just finely enough to tell names from strings and
+// comments. Joined again they are the same text, with a space for each comment.
+type tokens []token
+
+type token struct {
+	// space is the white space before the text.
+	space, text string
+}
+
+var tokenPattern = regexp.MustCompile(`^(?s:` + strings.Join([]string{
+	`[rR]'[^']*'`, `[rR]"[^"]*"`, `'(?:[^'\\]|\\.)*'`, `"(?:[^"\\]|\\.)*"`, "`(?:[^`]|``)*`", `[\pL\pN_]+`, `::`, `.`,
+}, "|") + `)`)
+
+var spacePattern = regexp.MustCompile(`^(?:\s+|--(?:\\\n|[^\r\n])*)`)
+
+// tokenize refuses SQL that would reach beyond the brackets that it is put in.
+func tokenize(sql string) (tokens, error) {
+	var all tokens
+	space, depth := "", 0
+	for sql != "" {
+		if n := spaceLength(sql); n < 0 {
+			return nil, errors.New("a comment is not closed")
+		} else if n > 0 {
+			if strings.TrimSpace(sql[:n]) == "" {
+				space += sql[:n]
+			} else {
+				space += " "
+			}
+			sql = sql[n:]
+			continue
+		}
+		text := tokenPattern.FindString(sql)
+		switch text {
+		case "'", `"`, "`":
+			return nil, errors.New("a quote is not closed")
+		case "(":
+			depth++
+		case ")":
+			if depth--; depth < 0 {
+				return nil, errors.New("a bracket is closed but not opened")
+			}
+		}
+		all, space, sql = append(all, token{space, text}), "", sql[len(text):]
+	}
+	for len(all) > 0 && all[len(all)-1].text == ";" {
+		all = all[:len(all)-1]
+	}
+	switch {
+	case depth > 0:
+		return nil, errors.New("a bracket is not closed")
+	case len(all) == 0:
+		return nil, errors.New("it is empty")
+	case slices.ContainsFunc(all, func(t token) bool { return t.text == ";" }):
+		return nil, errors.New("it holds more than one statement")
+	}
+	return all, nil
+}
+
+// spaceLength measures the white space or comment that sql starts with. It is -1 for
+// a comment without an end. Comments nest, and a hint is not one.
+func spaceLength(sql string) int {
+	if !strings.HasPrefix(sql, "/*") || strings.HasPrefix(sql, "/*+") {
+		return len(spacePattern.FindString(sql))
+	}
+	for i, depth := 0, 0; i+1 < len(sql); i++ {
+		switch sql[i : i+2] {
+		case "/*":
+			depth, i = depth+1, i+1
+		case "*/":
+			if depth, i = depth-1, i+1; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return -1
+}
+
+func (ts tokens) String() string {
+	var sql strings.Builder
+	for _, t := range ts {
+		sql.WriteString(t.space + t.text)
+	}
+	return strings.TrimSpace(sql.String())
+}
+
+// are reports whether the tokens from a position on are these names or signs, in any case and quoted or not.
+func (ts tokens) are(from int, words ...string) bool {
+	return from >= 0 && from+len(words) <= len(ts) && slices.EqualFunc(ts[from:from+len(words)], words, func(t token, word string) bool {
+		return strings.EqualFold(t.text, word) || strings.EqualFold(t.text, identifier(word))
+	})
+}
+
+func (ts tokens) contain(words ...string) bool {
+	for i := range ts {
+		if ts.are(i, words...) {
+			return true
+		}
+	}
+	return false
+}
+
+// replace puts a text in place of each run of the words that does not follow a dot.
+func (ts tokens) replace(text string, words ...string) tokens {
+	var out tokens
+	for i := 0; i < len(ts); i++ {
+		if ts.are(i, words...) && !ts.are(i-1, ".") {
+			out = append(out, token{ts[i].space, text})
+			i += len(words) - 1
+		} else {
+			out = append(out, ts[i])
+		}
+	}
+	return out
+}
