@@ -21,6 +21,9 @@ var migrations embed.FS
 // applicationID is "dqsw", and tells a store from some other program's database.
 const applicationID = 0x64717377
 
+// ErrForeign is the error of opening a file that is not a store. The file is left as it was.
+var ErrForeign = errors.New("it holds something else; choose another file")
+
 // migrate reads and raises the version inside one transaction, so that processes
 // which start together on a new file do not race.
 func (s *Store) migrate(ctx context.Context) error {
@@ -57,11 +60,12 @@ func schemaVersion(ctx context.Context, q querier, latest int) (int, error) {
 	var version, application, objects int
 	err := q.QueryRowContext(ctx, `SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
 		FROM pragma_user_version, pragma_application_id`).Scan(&version, &application, &objects)
+	var failure *sqlite.Error
 	switch {
+	case errors.As(err, &failure) && failure.Code() == sqlite3.SQLITE_NOTADB, err == nil && application != applicationID && (objects > 0 || version != 0):
+		return 0, ErrForeign
 	case err != nil:
 		return 0, err
-	case application != applicationID && (objects > 0 || version != 0):
-		return 0, errors.New("it is another program's database; choose another --store")
 	case version > latest:
 		return 0, fmt.Errorf("it has format %d, and this dqsweep knows up to %d; upgrade dqsweep", version, latest)
 	}

@@ -35,7 +35,7 @@ const lockTimeout = 2 * time.Minute
 
 // Store is one environment of an open store.
 type Store struct {
-	db *sql.DB
+	db      *sql.DB
 	options Options
 	// writing queues this process's transactions, which SQLite would make poll.
 	writing sync.Mutex

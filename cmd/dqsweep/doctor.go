@@ -1,0 +1,22 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"dqsweep/internal/app"
+)
+
+func newDoctor() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Try each configured connection",
+		Long:  "Try each configured connection, and say what is wrong and how to mend it.\n\n" + exitCodes,
+		Args:  cobra.NoArgs,
+		RunE:  configured(func(ctx context.Context, a *app.App, _ []string) error { return a.Doctor(ctx) }),
+	}
+	addTables(command)
+	addSettings(command)
+	return command
+}

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"dqsweep/internal/app"
+	"dqsweep/internal/config"
+)
+
+func newResults() *cobra.Command {
+	var dates config.Dates
+	var statuses []string
+	command := &cobra.Command{
+		Use:     "results [TABLE...]",
+		Short:   "Print stored results",
+		Long:    "Print stored results: all of them, or those that the flags select. It exits with 0 whatever they say.",
+		Example: `  dqsweep results sales.orders --from=-7d --status fail,error`,
+		RunE: configured(func(ctx context.Context, a *app.App, tables []string) error {
+			return a.Results(ctx, tables, dates, statuses)
+		}),
+	}
+	addDate(command, &dates, "only this `DAY`")
+	addRange(command, &dates)
+	command.Flags().StringSliceVar(&statuses, "status", nil, "only these `STATUSES`: pass, warn, fail, skip, error")
+	offer(command, "status", "pass", "warn", "fail", "skip", "error")
+	addTables(command)
+	addSettings(command)
+	return command
+}

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"dqsweep/internal/app"
+	"dqsweep/internal/config"
+)
+
+func newSweep() *cobra.Command {
+	var dates config.Dates
+	command := &cobra.Command{
+		Use:     "sweep",
+		Short:   "Check every table: the nightly run",
+		Long:    "Check every table on one day, and the recent days whose files have changed since they were checked.\n\n" + exitCodes,
+		Example: `  dqsweep sweep --metastore thrift://hive:9083 --tables 'sales.*'`,
+		Args:    noTables,
+		RunE:    configured(func(ctx context.Context, a *app.App, _ []string) error { return a.Sweep(ctx, dates) }),
+	}
+	addDate(command, &dates, "the `DAY` to check (default yesterday)")
+	addTables(command)
+	addSettings(command)
+	return command
+}

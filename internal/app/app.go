@@ -1,0 +1,121 @@
+// Package app is what each command does: it opens the systems that the
+// configuration names, runs the pipeline, and prints. One file holds one command.
+package app
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/config"
+	"dqsweep/internal/folders"
+	"dqsweep/internal/hdfs"
+	"dqsweep/internal/hive"
+	"dqsweep/internal/output"
+	"dqsweep/internal/storage"
+	"dqsweep/internal/suggest"
+	"dqsweep/internal/warehouse"
+	"dqsweep/results"
+)
+
+// The outcomes of a command that has already printed all there is to say.
+var (
+	ErrBadData     = errors.New("bad data was found")
+	ErrUnevaluated = errors.New("something could not be evaluated")
+)
+
+// App runs one command.
+type App struct {
+	config.Config
+	stdout  io.Writer
+	console *output.Console
+	log     *slog.Logger
+	fs      storage.FS
+	opened  []io.Closer
+}
+
+// New returns an App, which connects to nothing until it needs to.
+func New(settings config.Config, stdout, stderr io.Writer) *App {
+	cluster, console := hdfs.New(settings.HDFS), output.NewConsole(stderr)
+	return &App{
+		Config: settings, stdout: stdout, console: console, log: console.Logger(settings.Verbose),
+		fs: storage.Schemes{"": storage.Local{}, "hdfs": cluster}, opened: []io.Closer{cluster},
+	}
+}
+
+// Close closes all that the command opened.
+func (a *App) Close() {
+	for _, opened := range slices.Backward(a.opened) {
+		if err := opened.Close(); err != nil {
+			a.log.Debug("could not close a connection", "why", err)
+		}
+	}
+	a.opened = nil
+}
+
+func (a *App) today() catalog.Period { return catalog.Day(time.Now().In(a.Timezone.Location)) }
+
+func (a *App) openCatalog(ctx context.Context) (warehouse.Catalog, error) {
+	open, address := hive.OpenMetastore, a.Metastore
+	switch {
+	case a.Warehouse != "":
+		root, err := location(a.Warehouse)
+		return folders.New(a.fs, root), err
+	case a.HiveServer != "":
+		open, address = hive.OpenServer, a.HiveServer
+	case a.Metastore == "":
+		return nil, suggest.Mistakef("name the catalog with --warehouse, --metastore or --hiveserver, or in dqsweep.yaml; `dqsweep demo` makes one to try")
+	}
+	opened, err := open(ctx, address, a.Hive)
+	if err != nil {
+		return nil, err
+	}
+	a.opened = append(a.opened, opened)
+	return opened, nil
+}
+
+// location turns a folder as it was typed into the form of catalog.Table.Location.
+func location(typed string) (string, error) {
+	path := strings.TrimPrefix(typed, "file://")
+	if strings.HasPrefix(path, "hdfs://") {
+		return path, nil
+	}
+	if scheme, _, isAddress := strings.Cut(path, "://"); isAddress {
+		return "", suggest.Mistakef("a folder is either local or on hdfs://, not on %s://", scheme)
+	}
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return "", suggest.Mistakef("%s is a file, not a folder", typed)
+	}
+	return filepath.Abs(path)
+}
+
+// openStore opens the store. Only a command that writes results may create it.
+func (a *App) openStore(ctx context.Context, create bool) (*results.Store, error) {
+	if strings.Contains(a.Store, "://") {
+		return nil, suggest.Mistakef("the store must be a SQLite file")
+	}
+	if info, err := os.Stat(a.Store); err != nil && !create {
+		return nil, suggest.Mistakef("there is no store at %s; run a check first, or name another with --store", a.Store)
+	} else if err == nil && info.IsDir() {
+		return nil, suggest.Mistakef("the store %s is a folder; name a file, such as %s", a.Store, filepath.Join(a.Store, "dqsweep.db"))
+	}
+	if err := os.MkdirAll(filepath.Dir(a.Store), 0o777); err != nil {
+		return nil, suggest.Mistakef("make the folder of the store: %w", err)
+	}
+	store, err := results.Open(ctx, results.Options{Path: a.Store, Environment: a.Env})
+	if errors.Is(err, results.ErrForeign) {
+		return nil, suggest.Mistakef("%w", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	a.opened = append(a.opened, store)
+	return store, nil
+}

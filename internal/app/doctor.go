@@ -1,0 +1,174 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/output"
+	"dqsweep/internal/storage"
+	"dqsweep/internal/suggest"
+	"dqsweep/internal/warehouse"
+)
+
+// finding is what doctor says of one system.
+type finding struct {
+	Part    string `json:"part"`
+	Status  string `json:"status"`
+	Message string `json:"message"`
+}
+
+// unused is the answer of a probe that has nothing to try.
+type unused string
+
+func (u unused) Error() string { return string(u) }
+
+// Doctor tries each configured connection, and says what is wrong with it.
+func (a *App) Doctor(ctx context.Context) error {
+	d := &doctor{App: a}
+	probes := []struct {
+		part string
+		try  func(context.Context) (string, error)
+	}{
+		{"configuration", d.tryConfig}, {"catalog", d.tryCatalog}, {"files", d.tryFiles}, {"sheet", d.trySheet},
+		{"store", d.tryStore}, {"spill", d.trySpill}, {"spark", d.trySpark},
+	}
+	var outcome error
+	for _, probe := range probes {
+		message, err := probe.try(ctx)
+		f := finding{probe.part, "ok", message}
+		switch {
+		case errors.As(err, new(unused)):
+			f.Status, f.Message = "skip", err.Error()
+		case errors.As(err, new(suggest.Mistake)):
+			f.Status, f.Message = "error", err.Error()
+			outcome = cmp.Or(outcome, suggest.Mistakef("the configuration needs mending"))
+		case err != nil:
+			f.Status, f.Message, outcome = "error", err.Error(), ErrUnevaluated
+		}
+		if err := cmp.Or(context.Cause(ctx), d.print(f)); err != nil {
+			return err
+		}
+	}
+	return outcome
+}
+
+type doctor struct {
+	*App
+	catalog warehouse.Catalog
+	tables  []string
+}
+
+func (d *doctor) print(f finding) error {
+	if d.Format == "json" {
+		return output.JSON(d.stdout, []finding{f})
+	}
+	_, err := fmt.Fprintf(d.stdout, "%-5s  %-13s  %s\n", strings.ToUpper(f.Status), f.Part, output.Plain(f.Message))
+	return err
+}
+
+func (d *doctor) tryConfig(context.Context) (string, error) {
+	_, err := d.settings()
+	return fmt.Sprintf("%s, environment %s, time zone %s", cmp.Or(d.File, "no file"), d.Env, d.Timezone.Location), err
+}
+
+func (d *doctor) tryCatalog(ctx context.Context) (_ string, err error) {
+	if d.catalog, err = d.openCatalog(ctx); err != nil {
+		return "", err
+	}
+	names, err := d.catalog.Tables(ctx)
+	if err == nil {
+		d.tables, err = d.choose(names, d.Tables)
+	}
+	return output.Count(len(names), "table") + " in " + cmp.Or(d.Warehouse, d.Metastore, d.HiveServer), err
+}
+
+// triedTables is how far the search for a data file goes.
+const triedTables = 20
+
+// tryFiles reads a byte of a data file, which on HDFS takes a NameNode and a DataNode.
+func (d *doctor) tryFiles(ctx context.Context) (string, error) {
+	if len(d.tables) == 0 {
+		return "", unused("there is no table to try")
+	}
+	for _, described := range d.catalog.Describe(ctx, d.tables[:min(len(d.tables), triedTables)]) {
+		files, err := d.lastFiles(ctx, described)
+		if err != nil {
+			return "", err
+		}
+		if len(files) == 0 || files[0].ErasureCoded {
+			continue
+		}
+		file, err := d.fs.Open(ctx, files[0].Path)
+		if err != nil {
+			return "", err
+		}
+		_, err = file.ReadAt(make([]byte, 1), 0)
+		return "read " + files[0].Path, errors.Join(err, file.Close())
+	}
+	return "", unused("the first tables have no files to try")
+}
+
+func (d *doctor) lastFiles(ctx context.Context, described warehouse.Description) ([]catalog.File, error) {
+	if described.Err != nil {
+		return nil, described.Err
+	}
+	partitions, err := d.catalog.Partitions(ctx, described.Table)
+	if err == nil && len(partitions) > 0 {
+		partitions, err = d.catalog.Locate(ctx, described.Table, partitions[len(partitions)-1:])
+	}
+	if err != nil || len(partitions) == 0 || !partitions[0].Format.Listable() {
+		return nil, err
+	}
+	return storage.DataFiles(ctx, d.fs, partitions[0].Location)
+}
+
+func (d *doctor) trySheet(context.Context) (string, error) {
+	if d.Sheet == "" {
+		return "", unused("none is configured, so checks come from column comments alone")
+	}
+	documented, err := d.readSheet()
+	return output.Count(len(documented), "table") + " documented", err
+}
+
+func (d *doctor) tryStore(ctx context.Context) (string, error) {
+	if _, err := os.Stat(d.Store); errors.Is(err, os.ErrNotExist) && !strings.Contains(d.Store, "://") {
+		dir := filepath.Dir(d.Store)
+		for _, err := os.Stat(dir); errors.Is(err, os.ErrNotExist); _, err = os.Stat(dir) {
+			dir = filepath.Dir(dir)
+		}
+		return d.Store + " will be made by the first run", tryWriting(dir, "--store")
+	}
+	store, err := d.openStore(ctx, false)
+	if err != nil {
+		return "", err
+	}
+	tables, err := store.Tables(ctx)
+	return "results of " + output.Count(len(tables), "table"), err
+}
+
+func (d *doctor) trySpill(context.Context) (string, error) {
+	dir := cmp.Or(d.SpillDir, os.TempDir())
+	return dir + " takes what does not fit in memory", tryWriting(dir, "spill_dir")
+}
+
+func tryWriting(dir, setting string) error {
+	file, err := os.CreateTemp(dir, "dqsweep-")
+	if err != nil {
+		return fmt.Errorf("cannot write in %s: %w; make the folder writable, or change %s", dir, errors.Unwrap(err), setting)
+	}
+	return errors.Join(file.Close(), os.Remove(file.Name()))
+}
+
+func (d *doctor) trySpark(ctx context.Context) (string, error) {
+	if d.Engine == "native" || d.Engine == "auto" && !d.Spark.Configured() {
+		return "", unused("not in use, so only Parquet can be checked; set spark.master to add ORC, text, views and custom SQL")
+	}
+	version, err := d.sparkEngine().Probe(ctx)
+	return "Spark " + version + " ran a job", err
+}

@@ -1,0 +1,98 @@
+package app
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"dqsweep/internal/checks"
+	"dqsweep/internal/runner"
+	"dqsweep/internal/sheet"
+	"dqsweep/internal/suggest"
+	"dqsweep/parquetscan"
+	"dqsweep/planner"
+	"dqsweep/sparksql"
+)
+
+const sampleRows = 5
+
+// pipeline puts together all that a run needs, except the store.
+func (a *App) pipeline(ctx context.Context) (options runner.Options, err error) {
+	options = runner.Options{
+		FS: a.fs, Separator: a.TagSeparator, Kinds: a.Checks, Fresh: a.Fresh, Log: a.log,
+		Planner: planner.Options{
+			Engine: planner.Engine(a.Engine), HasSpark: a.Spark.Configured(),
+			MaxPeriodBytes: int64(a.Native.MaxPeriod), MaxReferenceBytes: int64(a.Native.MaxReference),
+		},
+		Native: a.nativeEngine(),
+		Spark:  a.sparkEngine(),
+	}
+	if options.Settings, err = a.settings(); err != nil {
+		return options, err
+	}
+	if options.Sheet, err = a.readSheet(); err != nil {
+		return options, err
+	}
+	options.Catalog, err = a.openCatalog(ctx)
+	return options, err
+}
+
+func (a *App) readSheet() (sheet.Sheet, error) {
+	if a.Sheet == "" {
+		return nil, nil
+	}
+	documented, err := sheet.Read(a.Sheet)
+	if err != nil {
+		return nil, suggest.Mistakef("read the sheet: %w", err)
+	}
+	return documented, nil
+}
+
+func (a *App) settings() (checks.Settings, error) {
+	settings := checks.Settings{
+		Zone: a.Timezone.Location, Sensitivity: a.Sensitivity, Rules: a.Rules, Windows: a.DuplicateWindows, Custom: a.CustomChecks,
+	}
+	if a.Samples {
+		settings.Samples = sampleRows
+	}
+	if len(a.Holidays) > 0 {
+		settings.Holiday = a.Holidays.Has
+	}
+	if a.ChecksSheet != "" {
+		more, err := sheet.ReadCustom(a.ChecksSheet)
+		if err != nil {
+			return settings, suggest.Mistakef("read the sheet of custom checks: %w", err)
+		}
+		settings.Custom = slices.Concat(settings.Custom, more)
+	}
+	seen := map[[2]string]bool{}
+	for _, custom := range settings.Custom {
+		name := [2]string{strings.ToLower(custom.Table), custom.Name}
+		if seen[name] {
+			return settings, suggest.Mistakef("%s has two custom checks named %q; rename one", custom.Table, custom.Name)
+		}
+		seen[name] = true
+	}
+	return settings, nil
+}
+
+func (a *App) nativeEngine() *parquetscan.Scanner {
+	// Left alone, the collector would let the heap grow to twice the budget.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(a.Memory) + int64(a.Memory)/4 + 96<<20)
+	}
+	return parquetscan.New(parquetscan.Options{
+		Open: a.fs.Open, Memory: int64(a.Memory), Workers: a.Workers, Zone: a.Timezone.Location, SpillDir: a.SpillDir,
+	})
+}
+
+func (a *App) sparkEngine() *sparksql.Engine {
+	spark := a.Spark
+	return sparksql.New(sparksql.Options{
+		Submit: spark.Submit, Master: spark.Master, DeployMode: spark.DeployMode, Args: spark.Args, WorkDir: spark.WorkDir,
+		Timeout: spark.Timeout, MaxJobBytes: int64(spark.MaxJobBytes), Concurrency: spark.Concurrency,
+		Files: a.fs, Metastore: a.Metastore, Zone: a.Timezone.Location, Log: a.log,
+	})
+}

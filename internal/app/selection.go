@@ -1,0 +1,107 @@
+package app
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"dqsweep/internal/checks"
+	"dqsweep/internal/runner"
+	"dqsweep/internal/suggest"
+)
+
+// selectTables returns the tables that a run is about.
+func (a *App) selectTables(ctx context.Context, options runner.Options, patterns []string) ([]string, error) {
+	names, err := options.Catalog.Tables(ctx)
+	if err != nil {
+		return nil, err
+	}
+	selected, err := a.choose(names, patterns)
+	if err != nil {
+		return nil, err
+	}
+	for _, pattern := range a.Exclude {
+		// A wildcard may wait for tables to come; a name is a slip.
+		if err := matchesAny(pattern, names); err != nil && !isWildcard(pattern) {
+			return nil, suggest.Mistakef("exclude: %w", err)
+		}
+	}
+	a.warnOfIdle("exclude", a.Exclude, names)
+	wanted := func(name string) bool {
+		return (len(patterns) == 0 || checks.Matches(name, patterns...)) && !checks.Matches(name, a.Exclude...)
+	}
+	known := map[string]bool{}
+	for _, name := range names {
+		known[strings.ToLower(name)] = true
+	}
+	missing := func(place, name string) bool {
+		if known[strings.ToLower(name)] {
+			return false
+		}
+		a.log.Warn(place + " names an " + suggest.Unknown("table", name, names).Error())
+		known[strings.ToLower(name)] = true
+		return true
+	}
+	// A table that is gone costs the others nothing, but its custom checks do not pass in silence.
+	for _, custom := range options.Settings.Custom {
+		if missing("a custom check", custom.Table) && wanted(custom.Table) {
+			selected = append(selected, custom.Table)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(options.Sheet)) {
+		if wanted(name) {
+			missing("the sheet", name)
+		}
+	}
+	for _, window := range a.DuplicateWindows {
+		a.warnOfIdle("duplicate_windows", window.Tables, names)
+	}
+	for _, rule := range a.Rules {
+		a.warnOfIdle("rules", rule.Tables, names)
+	}
+	return selected, nil
+}
+
+// choose returns the names that match a pattern, or all if there is none, less those excluded.
+func (a *App) choose(names, patterns []string) ([]string, error) {
+	for _, pattern := range patterns {
+		if err := checks.ValidatePattern(pattern); err != nil {
+			return nil, err
+		}
+		if err := matchesAny(pattern, names); err != nil {
+			return nil, err
+		}
+	}
+	chosen := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return len(patterns) > 0 && !checks.Matches(name, patterns...) || checks.Matches(name, a.Exclude...)
+	})
+	switch {
+	case len(names) == 0:
+		return nil, suggest.Mistakef("there are no tables")
+	case len(chosen) == 0:
+		return nil, suggest.Mistakef("exclude (%s) leaves no table", strings.Join(a.Exclude, ", "))
+	}
+	return chosen, nil
+}
+
+func (a *App) warnOfIdle(key string, patterns, names []string) {
+	for _, pattern := range patterns {
+		if err := matchesAny(pattern, names); err != nil {
+			a.log.Warn(key + ": " + err.Error())
+		}
+	}
+}
+
+func matchesAny(pattern string, names []string) error {
+	if slices.ContainsFunc(names, func(name string) bool { return checks.Matches(name, pattern) }) {
+		return nil
+	}
+	if !isWildcard(pattern) || len(names) == 0 {
+		return suggest.Unknown("table", pattern, names)
+	}
+	nearest, _ := suggest.Nearest(pattern, names)
+	return suggest.Mistakef("no table matches %q; the nearest is %q", pattern, nearest)
+}
+
+func isWildcard(pattern string) bool { return strings.ContainsAny(pattern, "*?[") }

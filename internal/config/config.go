@@ -1,0 +1,98 @@
+// Package config reads the settings. Each layer overrides the one before it:
+// the defaults, dqsweep.yaml, its section for --env, DQSWEEP_… variables, flags.
+//
+// Whatever is wrong with them is a suggest.Mistake, found before any work starts.
+package config
+
+import (
+	"time"
+
+	"dqsweep/internal/checks"
+	"dqsweep/internal/hdfs"
+	"dqsweep/internal/hive"
+)
+
+// Config holds every setting. A field's tag is its key; a flag has - for _.
+type Config struct {
+	Env string `mapstructure:"env"`
+
+	Warehouse  string       `mapstructure:"warehouse"`
+	Metastore  string       `mapstructure:"metastore"`
+	HiveServer string       `mapstructure:"hiveserver"`
+	Hive       hive.Options `mapstructure:"hive"`
+	HDFS       hdfs.Options `mapstructure:"hdfs"`
+	Timezone   Zone         `mapstructure:"timezone"`
+
+	Sheet        string `mapstructure:"sheet"`
+	TagSeparator string `mapstructure:"tag_separator"`
+	Store        string `mapstructure:"store"`
+
+	Tables      []string `mapstructure:"tables"`
+	Exclude     []string `mapstructure:"exclude"`
+	Checks      []string `mapstructure:"checks"`
+	Fresh       bool     `mapstructure:"fresh"`
+	RecheckDays int      `mapstructure:"recheck_days"`
+
+	Samples          bool            `mapstructure:"samples"`
+	Sensitivity      float64         `mapstructure:"sensitivity"`
+	Holidays         Holidays        `mapstructure:"holidays"`
+	Rules            []checks.Rule   `mapstructure:"rules"`
+	DuplicateWindows []checks.Window `mapstructure:"duplicate_windows"`
+	CustomChecks     []checks.Custom `mapstructure:"custom_checks"`
+	ChecksSheet      string          `mapstructure:"checks_sheet"`
+
+	Engine   string `mapstructure:"engine"`
+	Memory   Size   `mapstructure:"memory"`
+	Workers  int    `mapstructure:"workers"`
+	SpillDir string `mapstructure:"spill_dir"`
+	Native   Native `mapstructure:"native"`
+	Spark    Spark  `mapstructure:"spark"`
+
+	Format  string `mapstructure:"format"`
+	FailOn  string `mapstructure:"fail_on"`
+	Verbose bool   `mapstructure:"verbose"`
+
+	// File is the configuration file that was read, if any.
+	File string `mapstructure:"-"`
+}
+
+// Native says how much work the planner gives to the native engine when it has a choice.
+type Native struct {
+	MaxPeriod    Size `mapstructure:"max_period"`
+	MaxReference Size `mapstructure:"max_reference"`
+}
+
+// Spark says how to reach Spark. The fields are those of sparksql.Options.
+type Spark struct {
+	Submit      string        `mapstructure:"submit"`
+	Master      string        `mapstructure:"master"`
+	DeployMode  string        `mapstructure:"deploy_mode"`
+	Args        Words         `mapstructure:"args"`
+	WorkDir     string        `mapstructure:"work_dir"`
+	Timeout     time.Duration `mapstructure:"timeout"`
+	MaxJobBytes Size          `mapstructure:"max_job_bytes"`
+	Concurrency int           `mapstructure:"concurrency"`
+}
+
+// Configured reports whether the planner may choose Spark by itself.
+func (s Spark) Configured() bool { return s.Submit != "" || s.Master != "" || len(s.Args) > 0 }
+
+// DefaultEnv is the environment of a run without --env.
+const DefaultEnv = "default"
+
+// Default returns the settings that hold when nothing is configured.
+func Default() Config {
+	return Config{
+		Env: DefaultEnv, Timezone: Zone{time.UTC}, TagSeparator: "|", Store: "dqsweep.db", RecheckDays: 7,
+		Samples: true, Sensitivity: 1, Engine: "auto", Memory: 1 << 30, Format: "table", FailOn: "fail",
+	}
+}
+
+// catalogKeys each name a catalog, of which a run has one.
+var catalogKeys = []string{"warehouse", "metastore", "hiveserver"}
+
+// pathKeys hold paths, which in a file are relative to that file.
+var pathKeys = []string{
+	"warehouse", "sheet", "checks_sheet", "store", "spill_dir", "spark.work_dir", "spark.submit",
+	"hive.ca_file", "hdfs.conf_dir", "hdfs.keytab", "hdfs.ticket_cache", "hdfs.krb5_conf",
+}

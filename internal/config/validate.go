@@ -1,0 +1,69 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dqsweep/internal/checks"
+	"dqsweep/internal/suggest"
+)
+
+const (
+	minMemory  = 1 << 20
+	maxWorkers = 1024
+)
+
+// validate returns the first thing that is wrong. It tidies the lists that were typed.
+func (c *Config) validate() error {
+	problems := []error{
+		suggest.OneOf("engine", c.Engine, "auto", "native", "spark"),
+		suggest.OneOf("format", c.Format, "table", "json"),
+		suggest.OneOf("fail-on", c.FailOn, "fail", "warn", "never"),
+		require(c.Memory >= minMemory, "memory is %d bytes; allow at least 1MiB, with its unit", c.Memory),
+		require(c.Workers >= 0 && c.Workers <= maxWorkers, "workers is %d; it must be from 1 to %d, or 0 for one a core", c.Workers, maxWorkers),
+		require(c.RecheckDays >= 0 && c.RecheckDays <= checks.Horizon, "recheck_days is %d; it must be from 0 to %d", c.RecheckDays, checks.Horizon),
+		require(c.Sensitivity >= 0.1 && c.Sensitivity <= 10, "sensitivity is %g; it must be from 0.1 to 10", c.Sensitivity),
+		require(strings.TrimSpace(c.TagSeparator) != "" && !strings.ContainsAny(c.TagSeparator, `()"`), "tag_separator is %q; choose a sign such as | or ;", c.TagSeparator),
+		require(c.Store != "", "store is empty; name a file"),
+		require(c.Spark.Concurrency >= 0, "spark.concurrency is %d; it must be at least 1", c.Spark.Concurrency),
+		c.Hive.Validate(),
+		c.HDFS.Validate(),
+	}
+	if c.Spark.DeployMode != "" {
+		problems = append(problems, suggest.OneOf("spark.deploy_mode", c.Spark.DeployMode, "client", "cluster"))
+	}
+	for _, list := range [][]string{c.Checks, c.Tables, c.Exclude} {
+		for i := range list {
+			list[i] = strings.TrimSpace(list[i])
+		}
+	}
+	for _, name := range c.Checks {
+		problems = append(problems, suggest.OneOf("check", name, checks.Kinds()...))
+	}
+	for _, pattern := range slices.Concat(c.Tables, c.Exclude) {
+		problems = append(problems, checks.ValidatePattern(pattern))
+	}
+	problems = append(problems, each("rules", c.Rules), each("duplicate_windows", c.DuplicateWindows), each("custom_checks", c.CustomChecks))
+	if i := slices.IndexFunc(problems, func(err error) bool { return err != nil }); i >= 0 {
+		return problems[i]
+	}
+	return nil
+}
+
+func require(ok bool, format string, args ...any) error {
+	if ok {
+		return nil
+	}
+	return fmt.Errorf(format, args...)
+}
+
+func each[T interface{ Validate() error }](key string, entries []T) error {
+	for i, entry := range entries {
+		if err := entry.Validate(); err != nil {
+			return errors.New(oneLine(fmt.Errorf("entry %d of %s: %w", i+1, key, err)))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package output
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/runner"
+	"dqsweep/measure"
+	"dqsweep/planner"
+)
+
+// tablePlan is a table's plan as JSON shows it.
+type tablePlan struct {
+	Table   string           `json:"table"`
+	Periods string           `json:"periods,omitempty"`
+	Checks  []plannedCheck   `json:"checks,omitempty"`
+	Work    []plannedWork    `json:"work,omitempty"`
+	Empty   []catalog.Period `json:"empty,omitempty"`
+	Errors  []string         `json:"errors,omitempty"`
+}
+
+type plannedCheck struct {
+	Check  string `json:"check"`
+	Rule   string `json:"rule,omitempty"`
+	Column string `json:"column,omitempty"`
+	Error  string `json:"error,omitempty"`
+}
+
+type plannedWork struct {
+	Engine       planner.Engine   `json:"engine"`
+	Reason       string           `json:"reason"`
+	Periods      []catalog.Period `json:"periods"`
+	Measurements int              `json:"measurements"`
+	Bytes        int64            `json:"bytes"`
+	SQL          []string         `json:"sql,omitempty"`
+}
+
+// Plans prints what a run would do. explain gives the SQL of a task that goes to Spark.
+func Plans(w io.Writer, format string, plans []runner.TablePlan, explain func(*measure.Task) []string) error {
+	shown := make([]tablePlan, len(plans))
+	for i, plan := range plans {
+		shown[i] = showPlan(plan, explain)
+	}
+	if format == "json" {
+		return JSON(w, shown)
+	}
+	buffered := bufio.NewWriter(w)
+	for _, plan := range shown {
+		plan.print(buffered)
+	}
+	return buffered.Flush()
+}
+
+func showPlan(plan runner.TablePlan, explain func(*measure.Task) []string) tablePlan {
+	shown := tablePlan{Table: plan.Table, Periods: plan.Dating, Empty: plan.Empty}
+	for _, check := range plan.Checks {
+		planned := plannedCheck{Check: check.Kind, Rule: check.Rule, Column: check.Column}
+		if check.Err != nil {
+			planned.Error = check.Err.Message
+		}
+		shown.Checks = append(shown.Checks, planned)
+	}
+	for _, a := range plan.Assignments {
+		work := plannedWork{Engine: a.Engine, Reason: a.Reason, Periods: a.Task.Periods, Measurements: len(a.Task.Specs), Bytes: a.Bytes}
+		if a.Engine == planner.Spark {
+			work.SQL = explain(a.Task)
+		}
+		shown.Work = append(shown.Work, work)
+	}
+	for _, err := range plan.Errors {
+		shown.Errors = append(shown.Errors, err.Message)
+	}
+	return shown
+}
+
+func (p tablePlan) print(w io.Writer) {
+	line := func(label, text string) {
+		fmt.Fprintln(w, strings.TrimRight(fmt.Sprintf("  %-22s %s", Plain(label), Plain(text)), " "))
+	}
+	fmt.Fprintln(w, strings.TrimSuffix(Plain(p.Table+", "+p.Periods), ", "))
+	var kinds []string
+	columns := map[string][]string{}
+	for _, check := range p.Checks {
+		kind := strings.TrimSuffix(check.Check+" ("+check.Rule+")", " ()")
+		if check.Error != "" {
+			p.Errors = append(p.Errors, strings.TrimSpace(kind+" "+check.Column)+": "+check.Error)
+			continue
+		}
+		if !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+		if check.Column != "" {
+			columns[kind] = append(columns[kind], check.Column)
+		}
+	}
+	for _, kind := range kinds {
+		line(kind, strings.Join(columns[kind], ", "))
+	}
+	for _, work := range p.Work {
+		line("engine: "+string(work.Engine), fmt.Sprintf("%s of %s, %s: %s",
+			Count(work.Measurements, "measurement"), span(work.Periods), humanize.IBytes(uint64(work.Bytes)), work.Reason))
+		for _, statement := range work.SQL {
+			for text := range strings.SplitSeq(statement+";", "\n") {
+				fmt.Fprintln(w, "      "+Plain(text))
+			}
+		}
+	}
+	if len(p.Empty) > 0 {
+		line("no files", span(p.Empty))
+	}
+	for _, problem := range p.Errors {
+		line("error", problem)
+	}
+	fmt.Fprintln(w)
+}
+
+func span(periods []catalog.Period) string {
+	switch last := len(periods) - 1; {
+	case last == 0 && periods[0] == catalog.Undated:
+		return "the undated rows"
+	case periods[0] == catalog.Undated:
+		return span(periods[1:])
+	case last == 0:
+		return periods[0].String()
+	default:
+		return fmt.Sprintf("%s from %s to %s", Count(len(periods), "period"), periods[0], periods[last])
+	}
+}

@@ -1,0 +1,160 @@
+package output
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"dqsweep/results"
+)
+
+// table holds the problems back, so that the worst come first, and counts the rest.
+type table struct {
+	w        io.Writer
+	colour   bool
+	asked    []results.Status
+	problems []results.Result
+	tally    results.Tally
+}
+
+var (
+	worstFirst = []results.Status{results.Error, results.Fail, results.Warn, results.Skip, results.Pass}
+	colours    = map[results.Status]string{results.Error: "35", results.Fail: "31", results.Warn: "33"}
+)
+
+func (t *table) Add(found ...results.Result) error {
+	for _, result := range found {
+		if t.tally.Add(result.Status); colours[result.Status] != "" || slices.Contains(t.asked, result.Status) {
+			t.problems = append(t.problems, result)
+		}
+	}
+	return nil
+}
+
+// row is one printed problem.
+type row struct {
+	results.Result
+	check string
+	// alike counts the other checks of the period that met the same error.
+	alike int
+}
+
+func (t *table) rows() []row {
+	slices.SortStableFunc(t.problems, func(a, b results.Result) int {
+		return cmp.Or(cmp.Compare(slices.Index(worstFirst, a.Status), slices.Index(worstFirst, b.Status)),
+			strings.Compare(a.Table, b.Table), cmp.Compare(a.Period, b.Period))
+	})
+	var rows []row
+	errorRows := map[[3]string]int{}
+	for _, problem := range t.problems {
+		if problem.Status == results.Error {
+			cause := [3]string{problem.Table, problem.Period.String(), problem.Message}
+			if i, known := errorRows[cause]; known {
+				rows[i].alike++
+				continue
+			}
+			errorRows[cause] = len(rows)
+		}
+		rows = append(rows, row{Result: problem, check: CheckName(problem)})
+	}
+	for i, r := range rows {
+		if r.alike > 0 {
+			rows[i].check += " and " + strconv.Itoa(r.alike) + " more"
+		}
+	}
+	return rows
+}
+
+// CheckName names what a result is about, such as "anomaly fare mean carrier=UA".
+func CheckName(result results.Result) string {
+	parts := []string{result.Check, result.Column, result.Metric}
+	if result.Rule != "declared" && result.Rule != "learned" {
+		parts[0] = strings.TrimSpace(result.Check + " " + result.Rule)
+	}
+	var segment map[string]json.RawMessage
+	if json.Unmarshal(result.Segment, &segment) == nil {
+		parts = append(parts, cells(segment))
+	}
+	return Plain(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " "))
+}
+
+const (
+	// maxAligned keeps one long name from pushing every message off the screen.
+	maxAligned = 32
+	maxCell    = 80
+)
+
+func (t *table) Close() error {
+	w, rows := bufio.NewWriter(t.w), t.rows()
+	tableWidth, checkWidth := 0, 0
+	for _, r := range rows {
+		tableWidth = min(max(tableWidth, utf8.RuneCountInString(r.Table)), maxAligned)
+		checkWidth = min(max(checkWidth, utf8.RuneCountInString(r.check)), maxAligned)
+	}
+	for _, r := range rows {
+		status := t.paint(colours[r.Status], fmt.Sprintf("%-5s", strings.ToUpper(string(r.Status))))
+		fmt.Fprintf(w, "%s  %-*s  %-10s  %-*s  %s\n", status, tableWidth, Plain(r.Table), r.Period, checkWidth, r.check, Plain(r.Message))
+		var samples []map[string]json.RawMessage
+		_ = json.Unmarshal(r.Samples, &samples) // there may be none
+		for _, sample := range samples {
+			fmt.Fprintf(w, "%9s%s\n", "", t.paint("2", Plain(cells(sample))))
+		}
+	}
+	if len(rows) > 0 {
+		fmt.Fprintln(w)
+	}
+	fmt.Fprintln(w, Totals(t.tally))
+	return w.Flush()
+}
+
+func (t *table) paint(colour, text string) string {
+	if !t.colour || colour == "" {
+		return text
+	}
+	return "\x1b[" + colour + "m" + text + "\x1b[0m"
+}
+
+// cells writes an object as "origin=EWR hour=1". A text keeps its quotes only if it needs them.
+func cells(object map[string]json.RawMessage) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		value := object[name]
+		if bare := bytes.Trim(value, `"`); string(value) == "null" {
+			value = []byte("NULL")
+		} else if len(bare) > 0 && string(bare) != "NULL" && !bytes.ContainsAny(bare, " \\") {
+			value = bare
+		}
+		text := []rune(string(value))
+		if len(text) > maxCell {
+			text = append(text[:maxCell], '…')
+		}
+		parts = append(parts, name+"="+string(text))
+	}
+	return strings.Join(parts, " ")
+}
+
+// Totals returns a line such as "2 failed, 1 warning, 1,204 passed".
+func Totals(tally results.Tally) string {
+	var parts []string
+	add := func(n int, text string) {
+		if n > 0 {
+			parts = append(parts, text)
+		}
+	}
+	add(tally.Errors, Count(tally.Errors, "error"))
+	add(tally.Failed, humanize.Comma(int64(tally.Failed))+" failed")
+	add(tally.Warned, Count(tally.Warned, "warning"))
+	add(tally.Passed, humanize.Comma(int64(tally.Passed))+" passed")
+	add(tally.Skipped, humanize.Comma(int64(tally.Skipped))+" skipped")
+	return cmp.Or(strings.Join(parts, ", "), "no results")
+}
