@@ -43,7 +43,7 @@ func (b Band) Holds(value float64) bool { return b.Low <= value && value <= b.Hi
 
 const (
 	// deviations is the half-width of a band, in robust standard deviations.
-	deviations = 5
+	deviations = 4
 	// tailMargin is how far a band reaches past the swings that a series makes regularly.
 	tailMargin = 2
 )
@@ -64,20 +64,26 @@ func (t *Timeline) Expect(values []float64, options Options) Band {
 		return Band{Need: need}
 	}
 	sensitivity := cmp.Or(options.Sensitivity, 1)
-	level, down, up := f.forecast(t, cycle, options)
-	down, up = down/sensitivity, up/sensitivity
-	least, most := f.twinEffect(t, min(down, up))
-
 	scale := options.Scale
-	band := Band{Low: scale.back(level + least - down), Expected: scale.back(level + (least+most)/2), High: scale.back(level + most + up)}
+	restLow, restHigh := math.Inf(1), math.Inf(-1)
+	if !scale.ratios() {
+		restLow, restHigh = f.restingValues(cycle)
+	}
+	level, down, up := f.forecast(t, cycle, options)
+	least, most := f.twinEffect(t, max(down, up))
+	band := Band{
+		Low:      scale.back(min(level+least-down/sensitivity, restLow)),
+		Expected: scale.back(level + (least+most)/2),
+		High:     scale.back(max(level+most+up/sensitivity, restHigh)),
+	}
 	floor := max(options.Absolute, rounding*math.Abs(band.Expected))
 	if !scale.ratios() {
 		floor = max(floor, options.Relative*math.Abs(band.Expected))
 	}
 	band.Low, band.High = min(band.Low, band.Expected-floor/sensitivity), max(band.High, band.Expected+floor/sensitivity)
 	if scale == Count && f.deviation*math.Sqrt(band.Expected) > 0.4 {
-		// The series is about as noisy as chance, whose deviation is 1/2 in square roots.
-		root, chance := math.Sqrt(band.Expected), deviations/2.0/sensitivity
+		// The series is about as noisy as chance, whose five deviations are 2.5 in square roots.
+		root, chance := math.Sqrt(band.Expected), 2.5/sensitivity
 		band.Low, band.High = min(band.Low, math.Pow(max(0, root-chance), 2)), max(band.High, math.Pow(root+chance, 2))
 	}
 	return scale.confine(band)

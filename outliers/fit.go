@@ -54,12 +54,15 @@ func (f *fit) forecast(t *Timeline, cycle int, options Options) (level, down, up
 		below, above := f.regularSwings(t.settling())
 		down, up = max(down, tailMargin*below), max(up, tailMargin*above)
 	}
-	return f.levelReturnedTo(level, width), down, up
+	if longRun, ok := f.returning(level, width, t.settling()); ok {
+		down, up = max(down, level-longRun+width*0.75), max(up, longRun-level+width*0.75)
+	}
+	return level, down, up
 }
 
 // removeTrend subtracts the median slope between like periods, if they mostly agree on its sign.
 func (f *fit) removeTrend(cycle int) {
-	const pairs = 4 * week
+	const pairs = 6 * week
 	var buffer [pairs]float64
 	slopes, votes := buffer[:0], 0
 	// Neighbours say little of a slope, and distant pairs straddle every change of level.
@@ -194,18 +197,23 @@ func (f *fit) regularSwings(stretch int) (below, above float64) {
 	return lowest[2], highest[2]
 }
 
-// levelReturnedTo returns the long-run level if the last two periods have left the
-// present one for it, as they do when a long outage ends.
-func (f *fit) levelReturnedTo(level, width float64) float64 {
-	last, previous := f.values[f.n-1], f.values[f.n-2]
-	if math.Abs(last-level) <= width || math.Abs(previous-level) <= width {
-		return level
+// returning reports whether two of the latest periods have left the present level for
+// the long-run one, as they do when an outage or a festive season ends.
+func (f *fit) returning(level, width float64, latest int) (longRun float64, ok bool) {
+	var buffer [week]float64
+	away := buffer[:0]
+	for _, v := range f.values[max(0, f.n-latest):f.n] {
+		if math.Abs(v-level) > width/2 {
+			away = append(away, v)
+		}
+	}
+	if len(away) < 2 {
+		return 0, false
 	}
 	all := f.values
-	if usual := selectMedian(all[:f.n]); math.Abs(last-usual) <= width && math.Abs(previous-usual) <= width {
-		return usual
-	}
-	return level
+	longRun = selectMedian(all[:f.n])
+	back := slices.DeleteFunc(away, func(v float64) bool { return math.Abs(v-longRun) > math.Abs(v-level) || math.Abs(v-longRun) > width })
+	return longRun, len(back) >= 2
 }
 
 // twinEffect returns the least and the most that the judged period's place in the
@@ -223,7 +231,7 @@ func (f *fit) twinEffect(t *Timeline, width float64) (least, most float64) {
 	}
 	effect := median(effects)
 	switch lowest, highest := effects[0], effects[len(effects)-1]; {
-	case len(effects) > 1 && (lowest > width || highest < -width):
+	case len(effects) > 1 && highest-lowest <= width && math.Abs(effect) > 2*width:
 		return effect, effect
 	case len(effects) == 2:
 		effect = median([]float64{lowest, 0, highest}) // both must agree
@@ -231,6 +239,37 @@ func (f *fit) twinEffect(t *Timeline, width float64) (least, most float64) {
 	if math.Abs(effect) <= width/2 {
 		return 0, 0
 	}
-	// Until every month has shown it clearly, the day may have its peak or not.
+	// Until every month has shown the same peak, the day may have it or not.
 	return min(effect, 0), max(effect, 0)
+}
+
+// restingValues returns the series' lowest and highest value, each only if the series
+// rests there, as rainfall does at 0: in a quarter of its periods, one of them
+// among the last four like ones. The other is +Inf or −Inf.
+func (f *fit) restingValues(cycle int) (low, high float64) {
+	rests := func(value float64) bool {
+		times, lately := 0, false
+		for i, v := range f.values[:f.n] {
+			if v == value {
+				times++
+				lately = lately || i >= f.n-4*cycle && f.ages[i]%cycle == 0
+			}
+		}
+		return lately && 4*times >= f.n && times > 2
+	}
+	low, high = f.values[0], f.values[0]
+	for _, v := range f.values[:f.n] {
+		if v < low {
+			low = v
+		} else if v > high {
+			high = v
+		}
+	}
+	if !rests(low) {
+		low = math.Inf(1)
+	}
+	if !rests(high) {
+		high = math.Inf(-1)
+	}
+	return low, high
 }

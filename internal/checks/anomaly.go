@@ -146,9 +146,7 @@ func (s *Subject) numberAnomalies(evidence Evidence, column catalog.Column, slot
 			column: column.Name, metric: metric, value: figure(d), rows: d.Finite, history: history, options: options(history, d.Finite),
 		}))
 	}
-	add(metricMean, func(d *measure.Distribution) float64 { return d.Mean }, func(history []float64, rows int64) outliers.Options {
-		return shape.meanOptions(history, rows, shape.rows, tableMeanFloor)
-	})
+	add(metricMean, func(d *measure.Distribution) float64 { return d.Mean }, shape.meanOptions)
 	if shape.rows > 1 { // of one value, the mean says everything
 		add(metricZeroShare, func(d *measure.Distribution) float64 { return float64(d.Zeros) / float64(d.Finite) }, shareOptions)
 		add(metricP10, func(d *measure.Distribution) float64 { return d.P10 }, shape.quantileOptions)

@@ -15,6 +15,7 @@ func (s *Subject) appendSegmentMeans(verdicts []Verdict, g *segmentation, column
 	for _, i := range g.counted {
 		positions[i] = slices.Index(g.earlier[i].MeanOf, column)
 	}
+	report := int64(len(g.today.Segments)) == g.today.Rows
 	history := make([]float64, len(g.earlier))
 	verdicts = slices.Grow(verdicts, len(g.today.Segments))
 	for i, segment := range g.today.Segments {
@@ -34,7 +35,7 @@ func (s *Subject) appendSegmentMeans(verdicts []Verdict, g *segmentation, column
 		usualRows := math.Round(float64(rows) / float64(max(periods, 1)))
 		verdicts = append(verdicts, s.compare(g.past, reading{
 			column: column, metric: metricMean, segment: g.labels[i], value: mean.Value, rows: mean.Count,
-			history: history[:len(track)], options: shape.meanOptions(history[:len(track)], mean.Count, usualRows, segmentMeanFloor),
+			history: history[:len(track)], options: shape.segmentMeanOptions(history[:len(track)], mean.Count, usualRows, report),
 		}))
 	}
 	return verdicts

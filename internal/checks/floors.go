@@ -10,26 +10,24 @@ import (
 
 // This file says how each metric varies, and how small a change is not worth a warning.
 
-// relativeFloor is the least change of an amount that can be an anomaly.
-const relativeFloor = 0.2
+// relativeFloor is the least change of an amount that can be an anomaly. As the
+// logarithm of a ratio, it is 22% down or 28% up.
+const relativeFloor = 0.25
+
+// fewRows is the largest change of a count that is never an anomaly.
+const fewRows = 3
 
 var (
-	tableRowOptions   = outliers.Options{Scale: outliers.Count, Relative: relativeFloor, Absolute: 3}
+	tableRowOptions   = outliers.Options{Scale: outliers.Count, Relative: relativeFloor, Absolute: fewRows}
 	segmentRowOptions = outliers.Options{Scale: outliers.Count, Relative: 2 * relativeFloor, Absolute: 10}
-)
-
-// The least change of a mean that can be an anomaly, as a part of the column's spread.
-const (
-	tableMeanFloor   = 0.25
-	segmentMeanFloor = 0.5
 )
 
 // shareOptions overlook a few points, a few rows, and what chance does to so many rows.
 func shareOptions(history []float64, rows int64) outliers.Options {
-	const points, fewRows = 0.03, 4
+	const points = 0.03
 	n, share := float64(rows), usual(history)
 	chance := 5 * math.Sqrt(share*(1-share)/n)
-	return outliers.Options{Scale: outliers.Share, Absolute: max(points, min(fewRows/n, 0.5), chance)}
+	return outliers.Options{Scale: outliers.Share, Absolute: max(points, min((fewRows+1)/n, 0.5), chance)}
 }
 
 // shape is what a numeric column usually looks like within a period.
@@ -38,6 +36,8 @@ type shape struct {
 	spread, size float64
 	rows         float64
 	whole        bool
+	// reach is how far the judged period's wildest value is from its median.
+	reach float64
 }
 
 func shapeOf(column catalog.Column, earlier []*measure.Distribution, today *measure.Distribution) shape {
@@ -46,6 +46,7 @@ func shapeOf(column catalog.Column, earlier []*measure.Distribution, today *meas
 		size:   math.Abs(usual(figures(earlier, func(d *measure.Distribution) float64 { return d.Mean }))),
 		rows:   usual(figures(earlier, func(d *measure.Distribution) float64 { return float64(d.Finite) })),
 		whole:  column.Type.Kind == catalog.Int,
+		reach:  max(today.Max-today.P50, today.P50-today.Min),
 	}
 	if s.rows == 0 {
 		s.rows = float64(today.Finite)
@@ -65,20 +66,54 @@ func (s shape) quantileOptions(history []float64, _ int64) outliers.Options {
 	return forCounter(options, history)
 }
 
-// meanOptions suit a mean of so many rows, which usually rests on usualRows.
-func (s shape) meanOptions(history []float64, rows int64, usualRows, floor float64) outliers.Options {
-	var options outliers.Options
+// meanOptions suit the mean of the whole table.
+func (s shape) meanOptions(history []float64, rows int64) outliers.Options {
+	if s.rows == 1 {
+		return s.totalOptions(history, relativeFloor)
+	}
+	options := s.averageOptions(history, rows, s.rows, 0.25)
+	options.Absolute = max(options.Absolute, s.reach*min(wildRows/float64(rows), 0.1))
+	return options
+}
+
+// segmentMeanOptions suit the mean of a segment that usually has so many rows. In
+// a report, each segment is one row.
+func (s shape) segmentMeanOptions(history []float64, rows int64, usualRows float64, report bool) outliers.Options {
+	const small = 30
 	switch {
-	case usualRows == 1 && mostlyPositive(history) && s.whole:
-		options = outliers.Options{Scale: outliers.Count, Relative: relativeFloor, Absolute: 3}
-	case usualRows == 1 && mostlyPositive(history):
-		options = outliers.Options{Scale: outliers.Amount, Relative: relativeFloor}
-	case s.spread == 0:
+	case report:
+		return s.totalOptions(history, relativeFloor)
+	case usualRows < small && float64(rows) >= usualRows && lively(history) && steady(history, 1.1):
+		return s.totalOptions(history, 3*relativeFloor/2)
+	}
+	options := s.averageOptions(history, rows, usualRows, 0.5)
+	options.Absolute = max(options.Absolute, s.reach*min(wildRows/float64(rows), 1.5))
+	return options
+}
+
+// wildRows is how many extreme values may move a mean. They are for outliers and range to judge.
+const wildRows = 5
+
+// totalOptions suit a figure that sums up a period, such as the day's boardings.
+func (s shape) totalOptions(history []float64, relative float64) outliers.Options {
+	options := outliers.Options{Relative: relative}
+	if s.whole {
+		options.Absolute = fewRows
+	}
+	if steady(history, 1.5) {
+		options.Scale = outliers.Amount
+	}
+	return forCounter(options, history)
+}
+
+// averageOptions overlook a move by a part of the column's spread, or by half of that
+// if it is large beside the values, and what chance does to the mean of so many rows.
+func (s shape) averageOptions(history []float64, rows int64, usualRows, part float64) outliers.Options {
+	// Five standard errors are about two spreads over the root of the rows.
+	chance := 2 * s.spread / math.Sqrt(float64(rows))
+	options := outliers.Options{Absolute: max(part*min(s.spread, max(s.size, s.spread/2)), chance)}
+	if s.spread == 0 {
 		options.Relative = relativeFloor
-	default:
-		// Five standard errors are about two spreads over the root of the rows.
-		chance := 2 * s.spread / math.Sqrt(float64(rows))
-		options.Absolute = max(min(floor*s.spread, 4*floor*relativeFloor*s.size), floor*s.spread/2, chance)
 	}
 	if float64(rows) < usualRows {
 		options.Sensitivity = math.Sqrt(float64(rows) / usualRows)
@@ -86,16 +121,37 @@ func (s shape) meanOptions(history []float64, rows int64, usualRows, floor float
 	return forCounter(options, history)
 }
 
-func mostlyPositive(history []float64) bool {
-	positive, other := 0, 0
+// lively reports whether a series seldom repeats its last value. One that does shows too little of its noise.
+func lively(history []float64) bool {
+	repeats, values, last := 0, 0, math.NaN()
 	for _, v := range history {
-		if v > 0 {
-			positive++
-		} else if v <= 0 {
-			other++
+		if v == last {
+			repeats++
+		}
+		if !math.IsNaN(v) {
+			values, last = values+1, v
 		}
 	}
-	return other*10 <= positive
+	return 10*repeats <= values
+}
+
+// steady reports whether a series is positive, and mostly changes by less than a factor
+// from one week to the next. It forgives a few bad periods.
+func steady(history []float64, change float64) bool {
+	const week = 7
+	var pairs, near, notPositive int
+	for i, v := range history {
+		if v <= 0 {
+			notPositive++
+		}
+		if i < week || !(v > 0 && history[i-week] > 0) {
+			continue
+		}
+		if pairs++; v < change*history[i-week] && history[i-week] < change*v {
+			near++
+		}
+	}
+	return notPositive <= 2 && pairs > 0 && 3*near >= 2*pairs
 }
 
 // forCounter raises the floors of a series that only grows, as an ID or an odometer
