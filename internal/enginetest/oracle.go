@@ -1,0 +1,225 @@
+package enginetest
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+)
+
+// answer is the right measurement.
+type answer struct {
+	measure.Measurement
+	// slack is how far rounding may move each of its means, in the order of func means.
+	slack []float64
+}
+
+// oracle answers one spec for one period, in the plainest way.
+type oracle struct {
+	*Table
+	spec measure.Spec
+	// own are the period's rows.
+	own []row
+	answer
+}
+
+func (t *Table) answer(spec measure.Spec, period catalog.Period) answer {
+	o := oracle{Table: t, spec: spec, own: t.rowsOf(period)}
+	o.Rows = int64(len(o.own))
+	switch spec.Kind {
+	case measure.Rows:
+		o.first()
+	case measure.Nulls:
+		o.nulls()
+	case measure.Duplicates:
+		o.duplicates()
+	case measure.Replays:
+		o.replays(t.rowsOf(period.Window(spec.Window)[1:]...))
+	case measure.Numbers:
+		o.distribution()
+	case measure.Outside:
+		o.outside()
+	case measure.Unlisted:
+		o.unlisted()
+	case measure.Unmatched:
+		o.unmatched()
+	case measure.Values:
+		o.segments()
+	default:
+		panic("the oracle cannot answer " + spec.Slot())
+	}
+	return o.answer
+}
+
+func (t *Table) rowsOf(periods ...catalog.Period) (rows []row) {
+	for _, r := range t.rows {
+		if slices.Contains(periods, r.period) {
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+func (o *oracle) cell(r row) catalog.Value { return r.cells[o.position(o.spec.Column)] }
+
+func (o *oracle) sample(r row) (sample measure.Sample) {
+	for _, name := range o.spec.SampleColumns() {
+		sample = append(sample, r.cells[o.position(name)])
+	}
+	return sample
+}
+
+func (o *oracle) compareSamples(a, b measure.Sample) int {
+	for i, name := range o.spec.SampleColumns() {
+		if order := o.typeOf(name).Compare(a[i], b[i]); order != 0 {
+			return order
+		}
+	}
+	return 0
+}
+
+// keep adds a row's sample to a sorted list, if it is new and among the first.
+func (o *oracle) keep(samples []measure.Sample, r row, compare func(a, b measure.Sample) int) []measure.Sample {
+	sample := o.sample(r)
+	at := len(samples)
+	for at > 0 && compare(sample, samples[at-1]) <= 0 {
+		at--
+	}
+	if at < len(samples) && slices.Equal(samples[at], sample) {
+		return samples
+	}
+	samples = slices.Insert(samples, at, sample)
+	return samples[:min(len(samples), o.spec.Samples)]
+}
+
+func (o *oracle) count(r row) {
+	o.Count++
+	o.Samples = o.keep(o.Samples, r, o.compareSamples)
+}
+
+// countIf counts the rows whose value is there and is bad.
+func (o *oracle) countIf(bad func(catalog.Value) bool) {
+	for _, r := range o.own {
+		if value := o.cell(r); !value.Null && bad(value) {
+			o.count(r)
+		}
+	}
+}
+
+func (o *oracle) first() {
+	for _, r := range o.rows {
+		if o.dateColumn != "" && r.period != catalog.Undated {
+			o.First = min(cmp.Or(o.First, r.period), r.period)
+		}
+	}
+}
+
+func (o *oracle) nulls() {
+	for _, r := range o.own {
+		if o.cell(r).Null {
+			o.Nulls++
+			o.count(r)
+		}
+	}
+	if kind := o.typeOf(o.spec.Column).Kind; kind == catalog.String || kind == catalog.Char {
+		o.countIf(func(value catalog.Value) bool { return value.Text == "" })
+	}
+}
+
+func (o *oracle) key(r row) (key string) {
+	for _, value := range o.sample(r) {
+		key += strconv.FormatBool(value.Null) + strconv.Quote(value.Text)
+	}
+	return key
+}
+
+func (o *oracle) duplicates() {
+	seen := map[string]int{}
+	for _, r := range o.own {
+		key := o.key(r)
+		if seen[key]++; seen[key] > 1 {
+			o.count(r)
+		}
+		if seen[key] == 2 {
+			o.Keys++
+		}
+	}
+}
+
+func (o *oracle) replays(before []row) {
+	earlier, replayed := map[string]bool{}, map[string]bool{}
+	for _, r := range before {
+		earlier[o.key(r)] = true
+	}
+	for _, r := range o.own {
+		if key := o.key(r); earlier[key] {
+			replayed[key] = true
+			o.count(r)
+		}
+	}
+	o.Keys = int64(len(replayed))
+}
+
+func (o *oracle) outside() {
+	t, low, high := o.typeOf(o.spec.Column), catalog.Value{Text: o.spec.Min}, catalog.Value{Text: o.spec.Max}
+	o.countIf(func(value catalog.Value) bool {
+		return t.Numeric() && value.Text == "NaN" || low.Text != "" && t.Compare(value, low) < 0 || high.Text != "" && t.Compare(value, high) > 0
+	})
+}
+
+func (o *oracle) unlisted() {
+	whole := regexp.MustCompile(`\A(?:` + o.spec.Match + `)\z`)
+	o.countIf(func(value catalog.Value) bool {
+		return len(o.spec.In) > 0 && !slices.Contains(o.spec.In, value.Text) || o.spec.Match != "" && !whole.MatchString(value.Text)
+	})
+}
+
+func (o *oracle) unmatched() {
+	own, other := o.typeOf(o.spec.Column), o.reference.typeOf(o.spec.RefColumn)
+	floating := func(t catalog.Type) bool { return t.Kind == catalog.Float || t.Kind == catalog.Double }
+	identity := func(t catalog.Type, text string) string {
+		switch {
+		case !own.Numeric() || !other.Numeric():
+			return text
+		case floating(own) || floating(other):
+			return fmt.Sprint(must(t.ParseFloat(text)))
+		}
+		return must(catalog.ParseNumber(text)).RatString()
+	}
+	known := map[string]bool{}
+	for _, r := range o.reference.rows {
+		if value := r.cells[o.reference.position(o.spec.RefColumn)]; !value.Null {
+			known[identity(other, value.Text)] = true
+		}
+	}
+	o.countIf(func(value catalog.Value) bool { return !known[identity(own, value.Text)] })
+}
+
+func (o *oracle) segments() {
+	groups := map[string][]row{}
+	for _, r := range o.own {
+		if value := o.cell(r); !value.Null {
+			groups[value.Text] = append(groups[value.Text], r)
+		}
+	}
+	if o.Overflow = len(groups) > o.spec.Cap; o.Overflow {
+		return
+	}
+	o.MeanOf = o.spec.MeanOf
+	for _, value := range slices.Sorted(maps.Keys(groups)) {
+		segment := measure.Segment{Value: value, Rows: int64(len(groups[value]))}
+		for _, name := range o.MeanOf {
+			values := slices.DeleteFunc(o.doubles(groups[value], name), func(v float64) bool { return !finite(v) })
+			segment.Means = append(segment.Means, measure.Mean{Count: int64(len(values)), Value: o.mean(values)})
+		}
+		o.Segments = append(o.Segments, segment)
+	}
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
