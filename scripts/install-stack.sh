@@ -9,7 +9,7 @@ cache=${DQTEST_CACHE:-$HOME/.cache/dqsweep}
 spark_versions=(4.1.2 3.5.7)
 python_tools=(pyarrow==27.0.0 duckdb==2.0.1 ruff==0.17.8 mypy==2.5.0)
 # Unpacked, not installed: installing would start a KDC and an LDAP server on the machine.
-debian_servers=(krb5-kdc krb5-admin-server krb5-user krb5-multidev slapd)
+debian_servers=(krb5-kdc krb5-admin-server krb5-user krb5-multidev libgssapi-krb5-2 slapd)
 
 install_toolchain() {
   local missing=() as_root=()

@@ -62,7 +62,7 @@ func (c *cluster) connect(life context.Context) (*session, error) {
 	problem := strings.Join(causes, "; ")
 	if len(c.nameNodes) == 1 && !c.reached.Load() {
 		// More likely a wrong address than an outage, so not worth waiting for.
-		return nil, fmt.Errorf("%s; check that it is running and that this is its RPC address, or for a nameservice %s", problem, confRemedy)
+		return nil, fmt.Errorf("%s; check that it is running and that this is its RPC address; for a nameservice or Kerberos, %s", problem, confRemedy)
 	}
 	return nil, &remote.Unavailable{Server: c.name(), Err: fmt.Errorf("%s; check that a NameNode is running and active", problem)}
 }

@@ -17,12 +17,18 @@ import (
 const confRemedy = "point HADOOP_CONF_DIR or hdfs.conf_dir at the cluster's core-site.xml and hdfs-site.xml"
 
 var (
-	errNotFolder = fmt.Errorf("%w", syscall.ENOTDIR)
 	// passingException matches what a NameNode throws while it starts, fails over or is overloaded.
 	passingException = regexp.MustCompile(`(Standby|Retriable|SafeMode|NotReplicatedYet|ObserverRetryOnActive)Exception$`)
 	// The client flattens the errors of a handshake into text.
 	kerberosFailure = regexp.MustCompile(`KDC|KRB|GSS|(?i)kerberos`)
 )
+
+// setupError is a fault in the configuration or the credentials. It hides its cause
+// from errors.Is, or a missing ticket cache would read as a missing partition.
+type setupError struct{ cause error }
+
+func (e setupError) Error() string      { return e.cause.Error() }
+func (e setupError) As(target any) bool { return errors.As(e.cause, target) }
 
 func failed(operation, address string, err error) error {
 	if err == nil {
@@ -43,7 +49,7 @@ func (s *session) explain(err error) error {
 		return nil
 	case errors.Is(err, fs.ErrPermission):
 		return fmt.Errorf("%w for the HDFS user %s; grant access, or set hdfs.user or hdfs.keytab", err, s.User())
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrExist), errors.Is(err, fs.ErrInvalid), errors.Is(err, errNotFolder):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrExist), errors.Is(err, fs.ErrInvalid), errors.Is(err, syscall.ENOTDIR):
 		return err
 	case errors.As(err, &thrown) && strings.HasSuffix(thrown.Exception(), "FileNotFoundException"):
 		return fs.ErrNotExist

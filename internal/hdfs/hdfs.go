@@ -11,7 +11,10 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
+	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/colinmarc/hdfs/v2"
 
@@ -63,7 +66,7 @@ func (d *direct) resolve(address string) (*cluster, string, error) {
 	}
 	s, err := d.site()
 	if err != nil {
-		return nil, "", err
+		return nil, "", setupError{err}
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -92,7 +95,7 @@ func (d *direct) List(ctx context.Context, dir string) (entries []storage.Entry,
 			return err
 		}
 		if !folder.Stat().IsDir() {
-			return errNotFolder
+			return syscall.ENOTDIR
 		}
 		infos, err := folder.Readdir(0)
 		for _, info := range infos {
@@ -100,6 +103,8 @@ func (d *direct) List(ctx context.Context, dir string) (entries []storage.Entry,
 		}
 		return err
 	})
+	// The NameNode compares signed bytes, which puts Cyrillic before Latin.
+	slices.SortFunc(entries, func(a, b storage.Entry) int { return strings.Compare(a.Name, b.Name) })
 	return entries, err
 }
 
@@ -124,8 +129,10 @@ func (d *direct) WriteFile(ctx context.Context, address string, data []byte) err
 		if err != nil {
 			return err
 		}
-		if _, err := writer.Write(data); err != nil {
-			return err
+		if len(data) > 0 { // writing nothing would start a block that is never completed
+			if _, err := writer.Write(data); err != nil {
+				return err
+			}
 		}
 		return complete(ctx, writer)
 	})

@@ -72,7 +72,7 @@ func logInWithTicket(path string, realms *config.Config) (login *client.Client, 
 		}
 	}
 	if time.Now().After(expiry) {
-		return nil, errors.New("its tickets have expired")
+		return nil, errors.New("it holds no ticket that is still valid")
 	}
 	return client.NewFromCCache(cache, realms, client.DisablePAFXFAST(true))
 }

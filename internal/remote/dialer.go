@@ -38,7 +38,7 @@ func (d *Dialer) Dial(life context.Context, address string) (net.Conn, error) {
 	if known, ok := d.silences.Load(address); ok {
 		spell := known.(silence)
 		if spell.last.Sub(spell.first) >= (silentRounds-1)*d.Timeout && time.Since(spell.last) < shunnedRounds*d.Timeout {
-			return nil, d.noAnswer(address)
+			return nil, d.noAnswer()
 		}
 	}
 	conn, err := (&net.Dialer{Timeout: d.Timeout}).DialContext(life, "tcp", address)
@@ -48,8 +48,8 @@ func (d *Dialer) Dial(life context.Context, address string) (net.Conn, error) {
 	return &socket{Conn: conn, dialer: d, address: address, detach: context.AfterFunc(life, func() { conn.Close() })}, nil
 }
 
-func (d *Dialer) noAnswer(address string) error {
-	return fmt.Errorf("%s did not answer within %s", address, d.Timeout)
+func (d *Dialer) noAnswer() error {
+	return fmt.Errorf("it did not answer within %s", d.Timeout)
 }
 
 func (d *Dialer) noteTimeout(address string, err error) error {
@@ -60,7 +60,7 @@ func (d *Dialer) noteTimeout(address string, err error) error {
 	now := time.Now()
 	known, _ := d.silences.LoadOrStore(address, silence{first: now})
 	d.silences.Store(address, silence{first: known.(silence).first, last: now})
-	return d.noAnswer(address)
+	return d.noAnswer()
 }
 
 type socket struct {

@@ -1,0 +1,128 @@
+package teststack
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/beltran/gohive"
+)
+
+//go:embed LoopbackMetastore.java
+var loopbackMetastore string
+
+// Metastore is a running Hive metastore.
+type Metastore struct {
+	*Server
+	// URI is thrift://host:port.
+	URI string
+}
+
+func metastoreSettings(dir string) Settings {
+	return Settings{
+		"javax.jdo.option.ConnectionURL":     "jdbc:derby:" + filepath.Join(dir, "derby") + ";create=true",
+		"hive.metastore.warehouse.dir":       "file://" + filepath.Join(dir, "warehouse"),
+		"hive.metastore.schema.verification": "false",
+		"datanucleus.schema.autoCreateAll":   "true",
+	}
+}
+
+// Metastore starts the Hive 2.3 metastore that comes with Spark.
+func (s *Stack) Metastore(t testing.TB) *Metastore {
+	t.Helper()
+	jars := filepath.Join(SparkHome(t, Spark4), "jars", "*")
+	dir, port := s.Dir(t), FreePort(t)
+	metastoreSettings(dir).write(t, filepath.Join(dir, "hive-site.xml"))
+	source := writeFile(t, filepath.Join(dir, "LoopbackMetastore.java"), loopbackMetastore)
+	server := s.add("metastore", dir, port, func() *exec.Cmd { return java([]string{dir, jars}, source, strconv.Itoa(port)) })
+	server.Start(t)
+	return &Metastore{Server: server, URI: "thrift://" + server.Address()}
+}
+
+// HiveServer is a running HiveServer2.
+type HiveServer struct {
+	*Server
+	// URI is hive2://localhost:port, by the name that certificates and principals have.
+	URI string
+}
+
+// HiveServerOptions says what kind of HiveServer2 to start.
+type HiveServerOptions struct {
+	// Spark is the version whose Thrift server it is.
+	Spark     string
+	Metastore *Metastore
+	// Settings go into hive-site.xml.
+	Settings []Settings
+	// KDC makes it demand Kerberos.
+	KDC *KDC
+}
+
+// HiveServer starts Spark's HiveServer2.
+func (s *Stack) HiveServer(t testing.TB, options HiveServerOptions) *HiveServer {
+	t.Helper()
+	home := SparkHome(t, options.Spark)
+	dir, port := s.Dir(t), FreePort(t)
+	settings := serverSettings(dir, port).with(Settings{"hive.metastore.uris": options.Metastore.URI})
+	for _, more := range options.Settings {
+		settings = settings.with(more)
+	}
+	javaOptions := strings.Join(quickJVM, " ")
+	if kdc := options.KDC; kdc != nil {
+		javaOptions += " -Djava.security.krb5.conf=" + kdc.Conf
+		Settings{"hadoop.security.authentication": "kerberos"}.write(t, filepath.Join(dir, "core-site.xml"))
+		settings = settings.with(Settings{
+			"hive.server2.authentication":                    "KERBEROS",
+			"hive.server2.authentication.kerberos.principal": "hive/localhost@" + Realm,
+			"hive.server2.authentication.kerberos.keytab":    kdc.Keytab("hive"),
+		})
+	}
+	settings.write(t, filepath.Join(dir, "hive-site.xml"))
+	writeFile(t, filepath.Join(dir, "spark-defaults.conf"), fmt.Sprintf(`spark.master local[1]
+spark.ui.enabled false
+spark.local.dir %s
+spark.sql.catalogImplementation hive
+spark.sql.shuffle.partitions 1
+spark.driver.extraJavaOptions %s
+`, dir, javaOptions))
+	server := s.add("hiveserver", dir, port, func() *exec.Cmd {
+		command := exec.Command(filepath.Join(home, "bin", "spark-submit"), "--class", "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2", "spark-internal")
+		command.Env = append(os.Environ(), "SPARK_HOME="+home, "SPARK_CONF_DIR="+dir, "SPARK_LOCAL_IP=127.0.0.1", "LC_ALL=C.UTF-8")
+		return command
+	})
+	server.Start(t)
+	return &HiveServer{Server: server, URI: fmt.Sprint("hive2://localhost:", port)}
+}
+
+func serverSettings(dir string, port int) Settings {
+	return Settings{
+		"hive.server2.thrift.bind.host":               "127.0.0.1",
+		"hive.server2.thrift.port":                    strconv.Itoa(port),
+		"hive.server2.enable.doAs":                    "false",
+		"hive.server2.logging.operation.enabled":      "false",
+		"hive.server2.logging.operation.log.location": filepath.Join(dir, "operations"),
+		"hive.exec.scratchdir":                        "file://" + filepath.Join(dir, "scratch"),
+		"hive.exec.local.scratchdir":                  filepath.Join(dir, "local-scratch"),
+		"hive.downloaded.resources.dir":               filepath.Join(dir, "resources"),
+	}
+}
+
+// Exec runs statements in one session of a server that asks for no password.
+func (h *HiveServer) Exec(t testing.TB, statements ...string) {
+	t.Helper()
+	config := gohive.NewConnectConfiguration()
+	config.Username, config.PollIntervalInMillis = User, 10
+	conn, err := gohive.Connect("127.0.0.1", h.Port, "NONE", config)
+	check(t, err)
+	defer conn.Close()
+	cursor := conn.Cursor()
+	for _, statement := range statements {
+		if cursor.Exec(t.Context(), statement); cursor.Err != nil {
+			t.Fatalf("%.300s: %.2000v", statement, cursor.Err)
+		}
+	}
+}
