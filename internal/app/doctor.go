@@ -72,8 +72,8 @@ func (d *doctor) print(f finding) error {
 	return err
 }
 
-func (d *doctor) tryConfig(context.Context) (string, error) {
-	_, err := d.settings()
+func (d *doctor) tryConfig(ctx context.Context) (string, error) {
+	_, err := d.settings(ctx)
 	return fmt.Sprintf("%s, environment %s, time zone %s", cmp.Or(d.File, "no file"), d.Env, d.Timezone.Location), err
 }
 
@@ -128,11 +128,11 @@ func (d *doctor) lastFiles(ctx context.Context, described warehouse.Description)
 	return storage.DataFiles(ctx, d.fs, partitions[0].Location)
 }
 
-func (d *doctor) trySheet(context.Context) (string, error) {
+func (d *doctor) trySheet(ctx context.Context) (string, error) {
 	if d.Sheet == "" {
 		return "", unused("none is configured, so checks come from column comments alone")
 	}
-	documented, err := d.readSheet()
+	documented, err := d.readSheet(ctx)
 	return output.Count(len(documented), "table") + " documented", err
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"dqsweep/internal/checks"
 	"dqsweep/internal/runner"
-	"dqsweep/internal/sheet"
 	"dqsweep/internal/suggest"
 	"dqsweep/parquetscan"
 	"dqsweep/planner"
@@ -29,28 +28,17 @@ func (a *App) pipeline(ctx context.Context) (options runner.Options, err error) 
 		Native: a.nativeEngine(),
 		Spark:  a.sparkEngine(),
 	}
-	if options.Settings, err = a.settings(); err != nil {
+	if options.Settings, err = a.settings(ctx); err != nil {
 		return options, err
 	}
-	if options.Sheet, err = a.readSheet(); err != nil {
+	if options.Sheet, err = a.readSheet(ctx); err != nil {
 		return options, err
 	}
 	options.Catalog, err = a.openCatalog(ctx)
 	return options, err
 }
 
-func (a *App) readSheet() (sheet.Sheet, error) {
-	if a.Sheet == "" {
-		return nil, nil
-	}
-	documented, err := sheet.Read(a.Sheet)
-	if err != nil {
-		return nil, suggest.Mistakef("read the sheet: %w", err)
-	}
-	return documented, nil
-}
-
-func (a *App) settings() (checks.Settings, error) {
+func (a *App) settings(ctx context.Context) (checks.Settings, error) {
 	settings := checks.Settings{
 		Zone: a.Timezone.Location, Sensitivity: a.Sensitivity, Rules: a.Rules, Windows: a.DuplicateWindows, Custom: a.CustomChecks,
 	}
@@ -61,9 +49,9 @@ func (a *App) settings() (checks.Settings, error) {
 		settings.Holiday = a.Holidays.Has
 	}
 	if a.ChecksSheet != "" {
-		more, err := sheet.ReadCustom(a.ChecksSheet)
+		more, err := a.readCustomChecks(ctx)
 		if err != nil {
-			return settings, suggest.Mistakef("read the sheet of custom checks: %w", err)
+			return settings, err
 		}
 		settings.Custom = slices.Concat(settings.Custom, more)
 	}
