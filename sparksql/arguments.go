@@ -16,6 +16,9 @@ var tuning = []string{
 	"spark.yarn.submit.waitAppCompletion=true",
 	// The paths are files, so there is nothing to list in parallel.
 	"spark.sql.sources.parallelPartitionDiscovery.threshold=10000",
+	// Many small statements: keep their generated code, and spend little on describing them.
+	"spark.sql.codegen.cache.maxEntries=1000",
+	"spark.sql.ui.explainMode=simple",
 	// A pattern that overflows the stack should fail its task, not end a local driver.
 	"spark.executor.killOnFatalError.depth=0",
 }

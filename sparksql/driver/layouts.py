@@ -18,6 +18,8 @@ INTEGER_DIGITS = {"byte": 3, "short": 5, "integer": 10, "long": 19}
 NTZ_EPOCH = "TIMESTAMP_NTZ '1970-01-01 00:00:00'"
 # Types that only a Parquet file has. Its timestamps count from the epoch, whatever the zone.
 MICROS, NANOS = "timestamp (Parquet)", "timestamp (nanoseconds)"
+# Parquet stores these alike, so their files can share a scan.
+READ_ALIKE = {"byte": "integer", "short": "integer", "string": "binary"}
 UNREADABLE = "a type that Spark cannot read"
 
 
@@ -28,6 +30,25 @@ class Layout:
     fields: list[Any] = field(default_factory=list)
     # stored gives, by alias, a column's place among the fields and its type there.
     stored: dict[str, tuple[int, str]] = field(default_factory=dict)
+
+    def absorb(self, other: Layout) -> bool:
+        """Takes in the columns of another layout, if one scan can read the files of both."""
+        shared = self.stored.keys() & other.stored.keys()
+        if {self.format, other.format} != {"parquet"} or any(self.type_of(a) != other.type_of(a) for a in shared):
+            return False
+        for alias, (place, kind) in other.stored.items():
+            if alias not in shared:
+                self.stored[alias] = (len(self.fields), kind)
+                self.fields.append(other.fields[place])
+        return True
+
+    def type_of(self, alias: str) -> tuple[str, Any]:
+        place, kind = self.stored[alias]
+        return kind, self.fields[place]["type"]
+
+    def fits(self, column: Column) -> bool:
+        _, kind = self.stored.get(column["alias"], (-1, ""))
+        return not kind or convert("", kind, common_type(column, [self])) is not None
 
 
 def read_schema(jvm: Jvm, file_format: str, address: str) -> Any:
@@ -61,6 +82,8 @@ def parquet_layout(jvm: Jvm, schema: Any, columns: list[Column]) -> Layout:
         except Exception:
             layout.stored[column["alias"]] = (-1, UNREADABLE)
             continue
+        if type_name(converted) in READ_ALIKE:
+            converted["type"] = READ_ALIKE[converted["type"]]
         kind = NANOS if logical.startswith("TIMESTAMP(NANOS") else type_name(converted)
         layout.stored[column["alias"]] = (len(layout.fields), MICROS if kind == "timestamp" else kind)
         layout.fields.append({**converted, "nullable": True})
@@ -117,12 +140,13 @@ def convert(value: str, stored: str, kind: str) -> str | None:
         return value
     if kind == "presence":
         return f"IF({value} IS NULL, NULL, true)"
-    if kind == "double" and (exact or stored in ("float", "double")):
+    if kind == "double" and stored in ("float", "double", *INTEGER_DIGITS):
         return f"{cast} + 0D"  # which turns -0.0 into 0.0
-    if exact and room and exact[1] <= room[1]:
-        fits = exact[0] < room[0] or stored == kind or (exact[0] == room[0] and kind != "long")
+    if kind == "long":
+        return cast if stored in INTEGER_DIGITS else None
+    if exact and room:
         overflow = f"raise_error(concat({value}, ' does not fit the type {kind}'))"
-        return cast if fits else f"IF({value} IS NULL, NULL, coalesce(try_cast({value} AS {kind}), {overflow}))"
+        return cast if exact[0] <= room[0] else f"IF({value} IS NULL, NULL, coalesce(try_cast({value} AS {kind}), {overflow}))"
     if kind in ("string", "char", "binary") and stored in ("string", "binary"):
         return f"rtrim({cast})" if kind == "char" else cast
     if kind.startswith("timestamp") and stored in (MICROS, NANOS):

@@ -101,6 +101,17 @@ class Source:
         known: dict[str, Layout] = {}
         describing = threading.Lock()
 
+        shareable: list[Layout] = []
+
+        def describe(file_format: str, schema: object) -> Layout:
+            layout = (layouts.orc_layout if file_format == "orc" else layouts.parquet_layout)(self.jvm, schema, stored)
+            if all(map(layout.fits, stored)):
+                for other in shareable:
+                    if other.absorb(layout):
+                        return other
+                shareable.append(layout)
+            return layout
+
         def inspect(partition: job.Partition, address: str) -> Piece | None:
             file_format, name = partition["format"], address[len("file://") :] if address.startswith("file://") else address
             try:
@@ -108,8 +119,7 @@ class Source:
                 text = schema.toString()
                 with describing:
                     if text not in known:
-                        describe = layouts.orc_layout if file_format == "orc" else layouts.parquet_layout
-                        known[text] = describe(self.jvm, schema, stored)
+                        known[text] = describe(file_format, schema)
                 return Piece(partition, name, known[text])
             except Exception as error:
                 if self.source["strict"]:  # The file stays, and fails the queries that reach it.
@@ -151,7 +161,7 @@ class Source:
             return
         for piece in {(piece.layout, piece.partition["period"]): piece for piece in reversed(self.pieces)}.values():
             for column in self.columns:
-                if self.expression(piece.layout, column) is None:
+                if not piece.layout.fits(column):
                     self.report(piece.partition["period"], column["alias"], "type_mismatch", self.mismatch(piece, column))
 
     def mismatch(self, piece: Piece, column: job.Column) -> str:
