@@ -71,16 +71,12 @@ func (t *Timeline) Expect(values []float64, options Options) Band {
 	}
 	level, down, up := f.forecast(t, cycle, options)
 	least, most := f.twinEffect(t, max(down, up))
+	lower, upper := scale.back(level+least), scale.back(level+most)
 	band := Band{
-		Low:      scale.back(min(level+least-down/sensitivity, restLow)),
-		Expected: scale.back(level + (least+most)/2),
-		High:     scale.back(max(level+most+up/sensitivity, restHigh)),
+		Low:      min(scale.back(min(level+least-down/sensitivity, restLow)), lower-options.floor(lower)/sensitivity),
+		Expected: lower/2 + upper/2,
+		High:     max(scale.back(max(level+most+up/sensitivity, restHigh)), upper+options.floor(upper)/sensitivity),
 	}
-	floor := max(options.Absolute, rounding*math.Abs(band.Expected))
-	if !scale.ratios() {
-		floor = max(floor, options.Relative*math.Abs(band.Expected))
-	}
-	band.Low, band.High = min(band.Low, band.Expected-floor/sensitivity), max(band.High, band.Expected+floor/sensitivity)
 	if scale == Count && f.deviation*math.Sqrt(band.Expected) > 0.4 {
 		// The series is about as noisy as chance, whose five deviations are 2.5 in square roots.
 		root, chance := math.Sqrt(band.Expected), 2.5/sensitivity
@@ -89,10 +85,18 @@ func (t *Timeline) Expect(values []float64, options Options) Band {
 	return scale.confine(band)
 }
 
+// floor is the least that a band reaches past an expected value. That of a ratio is applied to logarithms.
+func (o Options) floor(expected float64) float64 {
+	if o.Scale.ratios() {
+		return max(o.Absolute, rounding*expected)
+	}
+	return max(o.Absolute, max(o.Relative, rounding)*math.Abs(expected))
+}
+
 // rounding is the relative error that sums and logarithms may leave in a flat series.
 const rounding = 1e-9
 
-// huge keeps differences of values, and multiples of those, finite.
+// huge keeps differences of values, and multiples of those, finite. It stands for all beyond it.
 const huge = 1e300
 
 func (s Scale) ratios() bool { return s == Amount || s == Count }
@@ -131,6 +135,12 @@ func (s Scale) confine(b Band) Band {
 		low = -high
 	case Share:
 		high = 1
+	}
+	if b.Low <= -huge {
+		b.Low = low
+	}
+	if b.High >= huge {
+		b.High = high
 	}
 	within := func(v float64) float64 { return min(max(v, low), high) }
 	return Band{Low: within(b.Low), Expected: within(b.Expected), High: within(b.High)}

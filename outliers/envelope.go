@@ -2,6 +2,7 @@ package outliers
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -12,32 +13,44 @@ const (
 	minMargin, maxMargin = 2, 8
 )
 
-// Reach returns how far from a column's centre its values may lie on one side,
-// given how far the most extreme value of each earlier period lay. It reorders them.
+// Reach returns how far from a column's centre its values may lie on one side, given
+// how far the most extreme value of each earlier period lay, or NaN if it had none.
 //
 // It starts from a distance that four periods have reached, and adds a margin that
-// grows with the length of the tail. Farther periods count only if they lie within
-// that margin, so spikes do not hide the next one. Sensitivity divides the margin.
-func Reach(distances []float64, sensitivity float64) float64 {
-	n := len(distances)
-	if n == 0 {
+// grows with the length of the tail. Periods more than twice as far do not count, so
+// a spike does not hide the next one, unless it comes on this day of every month.
+// Sensitivity divides the margin; its default is 1.
+func (t *Timeline) Reach(distances []float64, sensitivity float64) float64 {
+	known, twins := make([]float64, 0, Memory), []float64(nil)
+	for i, distance := range distances {
+		if math.IsNaN(distance) {
+			continue
+		}
+		if known = append(known, min(distance, huge)); t.twins[i] {
+			twins = append(twins, distance)
+		}
+	}
+	if len(known) == 0 {
 		return 0
 	}
-	slices.Sort(distances)
-	start := max(n-recurrences, (n-1)/2)
-	usual := distances[start]
-	if usual <= 0 {
-		return 0
-	}
+	slices.Sort(known)
+	half := (len(known) - 1) / 2
+	typical, usual := known[half], known[max(len(known)-recurrences, half)]
 	margin := float64(maxMargin)
-	if typical := distances[(n-1)/2]; typical > 0 {
+	if typical > 0 {
 		margin = min(max(usual/typical*usual/typical, minMargin), maxMargin)
 	}
-	farthest := usual
-	for _, distance := range distances[start:] {
+	farthest := 0.0
+	for _, distance := range known[half:] {
 		if distance <= usual*minMargin {
-			farthest = distance
+			farthest = max(farthest, distance)
 		}
+	}
+	if len(twins) > 1 || len(twins) == 1 && t.peaks {
+		farthest = max(farthest, slices.Min(twins[max(0, len(twins)-2):]))
+	}
+	if farthest >= huge {
+		return math.Inf(1)
 	}
 	return farthest * (1 + (margin-1)/cmp.Or(sensitivity, 1))
 }

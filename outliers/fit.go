@@ -52,7 +52,7 @@ func (f *fit) forecast(t *Timeline, cycle int, options Options) (level, down, up
 	down, up = width, width
 	if !options.Scale.ratios() {
 		below, above := f.regularSwings(t.settling())
-		down, up = max(down, tailMargin*below), max(up, tailMargin*above)
+		down, up = max(down, tailMargin*below*doubt), max(up, tailMargin*above*doubt)
 	}
 	if longRun, ok := f.returning(level, width, t.settling()); ok {
 		down, up = max(down, level-longRun+width*0.75), max(up, longRun-level+width*0.75)
@@ -85,71 +85,75 @@ func (f *fit) removeTrend(cycle int) {
 	if votes*votes <= 4*len(slopes) {
 		return
 	}
-	slope := median(slopes)
+	slope := selectMedian(slopes)
 	for i, age := range f.ages[:f.n] {
 		f.values[i] += slope * float64(age)
 	}
 }
 
 // removePattern brings every place in the cycle to the judged period's, and returns
-// how many figures it fitted. It is Tukey's median polish of the latest cycles, which
-// a change of level among them does not disturb.
+// how many figures it fitted. It is a median polish: each place's median departure
+// from its own cycle's level, which a change of level between cycles does not disturb.
 func (f *fit) removePattern(cycle int) (fitted int) {
 	if cycle == 1 {
 		return 0
 	}
-	var (
-		places, rounds [Memory]uint8
-		pattern        [year]float64
-		seen           [year]int
-		groups         [year][likePeriods]float64
-		buffer         [year]float64
-	)
-	for i, age := range f.ages[:f.n] {
-		places[i], rounds[i] = uint8(uint32(age)%uint32(cycle)), uint8(uint32(age-1)/uint32(cycle))
-	}
-	// A first guess, from the latest three cycles alone, lets a cycle with gaps be compared with a whole one.
+	var places, rounds [Memory]uint8
+	// A first guess, from the latest cycles alone, lets a cycle with gaps be compared with a whole one.
+	var latest pattern
 	for i := f.n - 1; i >= 0; i-- {
-		if place := places[i]; seen[place] < minWeeks {
-			groups[place][seen[place]] = f.values[i]
-			seen[place]++
-		}
+		age := uint32(f.ages[i])
+		places[i], rounds[i] = uint8(age%uint32(cycle)), uint8((age-1)/uint32(cycle))
+		latest.add(places[i], f.values[i], minWeeks)
 	}
-	for place := range cycle {
-		if seen[place] > 0 {
-			pattern[place] = median(groups[place][:seen[place]])
-			fitted++
+	guess, _ := latest.medians()
+
+	var departures pattern
+	for end := f.n; end > 0 && departures.full < cycle; {
+		var buffer [year]float64
+		start, round := end, buffer[:0]
+		for start > 0 && rounds[start-1] == rounds[end-1] && len(round) < cycle {
+			start--
+			round = append(round, f.values[start]-guess[places[start]])
 		}
+		level := median(round)
+		for i := start; i < end; i++ {
+			departures.add(places[i], f.values[i]-level, likePeriods)
+		}
+		end = start
 	}
-	for range 2 {
-		clear(seen[:])
-		for end, full := f.n, 0; end > 0 && full < fitted; {
-			start, round := end, buffer[:0]
-			for start > 0 && rounds[start-1] == rounds[end-1] && len(round) < cycle {
-				start--
-				round = append(round, f.values[start]-pattern[places[start]])
-			}
-			level := median(round)
-			for i := start; i < end; i++ {
-				if place := places[i]; seen[place] < likePeriods {
-					groups[place][seen[place]] = f.values[i] - level
-					if seen[place]++; seen[place] == likePeriods {
-						full++
-					}
-				}
-			}
-			end = start
-		}
-		for place := range cycle {
-			if seen[place] > 0 {
-				pattern[place] = median(groups[place][:seen[place]])
-			}
-		}
-	}
+	effects, known := departures.medians()
 	for i := range f.n {
-		f.values[i] += pattern[0] - pattern[places[i]]
+		f.values[i] += effects[0] - effects[places[i]]
 	}
-	return fitted - 1
+	return known - 1
+}
+
+// pattern collects a few values for each place in a cycle.
+type pattern struct {
+	values [year][likePeriods]float64
+	counts [year]int
+	// full counts the places that have reached their limit.
+	full int
+}
+
+func (p *pattern) add(place uint8, value float64, limit int) {
+	if n := p.counts[place]; n < limit {
+		p.values[place][n] = value
+		p.counts[place]++
+		p.full += int(oneIf(n+1 == limit))
+	}
+}
+
+// medians returns each place's median, and how many places have one.
+func (p *pattern) medians() (medians [year]float64, known int) {
+	for place, n := range p.counts {
+		if n > 0 {
+			medians[place] = median(p.values[place][:n])
+			known++
+		}
+	}
+	return medians, known
 }
 
 // follow forecasts each period by the median of those just before it, notes the
@@ -179,22 +183,19 @@ func (f *fit) follow(span int) float64 {
 // regularSwings returns the errors that the series has reached, below and above, in
 // three separate stretches. One or two bad spells, or a change of level, do not count.
 func (f *fit) regularSwings(stretch int) (below, above float64) {
-	var lowest, highest [3]float64
+	var lowest, highest [3]int64
 	for end := f.n; end > 0; end -= stretch {
-		var low, high float64
+		// Floats of one sign sort as their bits do, and integers compare without a branch.
+		var low, high int64
 		for _, e := range f.errors[max(0, end-stretch):end] {
-			if -e > low {
-				low = -e
-			} else if e > high {
-				high = e
-			}
+			low, high = max(low, int64(math.Float64bits(-e))), max(high, int64(math.Float64bits(e)))
 		}
 		for i := range lowest {
 			lowest[i], low = max(lowest[i], low), min(lowest[i], low)
 			highest[i], high = max(highest[i], high), min(highest[i], high)
 		}
 	}
-	return lowest[2], highest[2]
+	return math.Float64frombits(uint64(lowest[2])), math.Float64frombits(uint64(highest[2]))
 }
 
 // returning reports whether two of the latest periods have left the present level for

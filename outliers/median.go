@@ -1,16 +1,33 @@
 package outliers
 
-// median sorts a few values and returns their median. On so few, and with no NaN
-// to order, insertion is several times faster than package slices.
+// median sorts a few values and returns their median. Counting each one's rank takes
+// no branch that depends on them, which makes it several times faster than sorting.
 func median(values []float64) float64 {
-	for i := 1; i < len(values); i++ {
-		v, j := values[i], i
-		for ; j > 0 && values[j-1] > v; j-- {
-			values[j] = values[j-1]
+	var (
+		ranks    [16]uint8
+		unsorted [16]float64
+	)
+	for i, v := range values {
+		unsorted[i] = v
+		rank := uint8(0)
+		for j, earlier := range values[:i] {
+			before := oneIf(v < earlier)
+			ranks[j] += before
+			rank += 1 - before
 		}
-		values[j] = v
+		ranks[i] = rank
+	}
+	for i, v := range unsorted[:len(values)] {
+		values[ranks[i]] = v
 	}
 	return middle(values)
+}
+
+func oneIf(condition bool) (n uint8) {
+	if condition {
+		n = 1
+	}
+	return n
 }
 
 func middle(sorted []float64) float64 {
@@ -19,17 +36,18 @@ func middle(sorted []float64) float64 {
 
 // replace swaps one of the sorted values for another, and keeps them sorted.
 func replace(sorted []float64, old, v float64) {
-	i := 0
-	for sorted[i] != old {
-		i++
+	var from, to uint8
+	for _, value := range sorted {
+		from += oneIf(value < old)
+		to += oneIf(value < v)
 	}
-	for ; i > 0 && sorted[i-1] > v; i-- {
-		sorted[i] = sorted[i-1]
+	if to > from {
+		to--
+		copy(sorted[from:], sorted[from+1:to+1])
+	} else {
+		copy(sorted[to+1:], sorted[to:from])
 	}
-	for ; i < len(sorted)-1 && sorted[i+1] < v; i++ {
-		sorted[i] = sorted[i+1]
-	}
-	sorted[i] = v
+	sorted[to] = v
 }
 
 // selectMedian reorders many values and returns their upper median, by quickselect.
@@ -56,14 +74,7 @@ func selectMedian(values []float64) float64 {
 func partition(values []float64, pivot float64, equal bool) (n int) {
 	for i, v := range values {
 		values[i], values[n] = values[n], v
-		step := 0
-		if v < pivot {
-			step = 1
-		}
-		if equal && v == pivot {
-			step = 1
-		}
-		n += step
+		n += int(oneIf(v < pivot) | oneIf(equal)&oneIf(v == pivot))
 	}
 	return n
 }

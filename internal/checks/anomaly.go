@@ -61,6 +61,7 @@ type reading struct {
 
 func (s *Subject) compare(past *past, r reading) Verdict {
 	r.options.Sensitivity = s.sensitivity() * cmp.Or(r.options.Sensitivity, 1)
+	r.value = finite(r.value)
 	band := past.timeline.Expect(r.history, r.options)
 	verdict := Verdict{Status: Pass, Message: "as history expects"}
 	if band.Need > 0 {

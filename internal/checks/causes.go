@@ -89,9 +89,11 @@ func foldSegments(anomalies []Verdict) {
 func (v *Verdict) movedWith(table *Verdict) bool {
 	within := func(value float64) bool { return *v.Low <= value && value <= *v.High }
 	scaled := table.Value*table.expected > 0 && within(v.Value*table.expected/table.Value)
-	shifted := v.Metric == metricMean && within(v.Value-table.Value+table.expected)
-	// A segment that is most of its table moves the table, and may be the only one outside its band.
-	return (scaled || shifted) && (table.bad() || table.Status == Skip || 2*v.rows < table.rows)
+	if table.Status == Pass {
+		// A segment that is most of its table moves the table, and may be the only one outside its band.
+		return scaled && v.Metric == metricRows && 2*v.rows < table.rows
+	}
+	return scaled || v.Metric == metricMean && within(v.Value-table.Value+table.expected)
 }
 
 // excess is the distance from the expected value, in widths of the band.

@@ -36,8 +36,11 @@ type shape struct {
 	spread, size float64
 	rows         float64
 	whole        bool
-	// reach is how far the judged period's wildest value is from its median.
-	reach float64
+	// reach is how far the judged period's wildest value is from its median, and
+	// deviation the least that its standard deviation can be.
+	reach, deviation float64
+	// strays is set if the gap rule cuts off some of its values.
+	strays bool
 }
 
 func shapeOf(column catalog.Column, earlier []*measure.Distribution, today *measure.Distribution) shape {
@@ -47,7 +50,14 @@ func shapeOf(column catalog.Column, earlier []*measure.Distribution, today *meas
 		rows:   usual(figures(earlier, func(d *measure.Distribution) float64 { return float64(d.Finite) })),
 		whole:  column.Type.Kind == catalog.Int,
 		reach:  max(today.Max-today.P50, today.P50-today.Min),
+		strays: straysBelow(today).count+straysAbove(today).count > 0,
 	}
+	for _, bin := range today.Histogram {
+		low, high := measure.BinEdges(bin.Index)
+		distance := max(low-today.P50, today.P50-high, 0)
+		s.deviation += distance * distance * float64(bin.Count) / float64(today.Finite)
+	}
+	s.deviation = math.Sqrt(s.deviation)
 	if s.rows == 0 {
 		s.rows = float64(today.Finite)
 	}
@@ -68,7 +78,7 @@ func (s shape) quantileOptions(history []float64, _ int64) outliers.Options {
 
 // meanOptions suit the mean of the whole table.
 func (s shape) meanOptions(history []float64, rows int64) outliers.Options {
-	if s.rows == 1 {
+	if s.rows == 1 || s.fewSteadyRows(history, rows, s.rows) {
 		return s.totalOptions(history, relativeFloor)
 	}
 	options := s.averageOptions(history, rows, s.rows, 0.25)
@@ -79,16 +89,20 @@ func (s shape) meanOptions(history []float64, rows int64) outliers.Options {
 // segmentMeanOptions suit the mean of a segment that usually has so many rows. In
 // a report, each segment is one row.
 func (s shape) segmentMeanOptions(history []float64, rows int64, usualRows float64, report bool) outliers.Options {
-	const small = 30
 	switch {
 	case report:
 		return s.totalOptions(history, relativeFloor)
-	case usualRows < small && float64(rows) >= usualRows && lively(history) && steady(history, 1.1):
+	case s.fewSteadyRows(history, rows, usualRows):
 		return s.totalOptions(history, 3*relativeFloor/2)
 	}
 	options := s.averageOptions(history, rows, usualRows, 0.5)
 	options.Absolute = max(options.Absolute, s.reach*min(wildRows/float64(rows), 1.5))
 	return options
+}
+
+// fewSteadyRows reports whether a mean rests on a few rows that chance does not choose, such as the lines of a report.
+func (s shape) fewSteadyRows(history []float64, rows int64, usualRows float64) bool {
+	return usualRows < outliers.MinValues && float64(rows) >= usualRows && !s.strays && lively(history) && steady(history, 1.1)
 }
 
 // wildRows is how many extreme values may move a mean. They are for outliers and range to judge.
@@ -100,7 +114,7 @@ func (s shape) totalOptions(history []float64, relative float64) outliers.Option
 	if s.whole {
 		options.Absolute = fewRows
 	}
-	if steady(history, 1.5) {
+	if lively(history) && steady(history, 1.3) {
 		options.Scale = outliers.Amount
 	}
 	return forCounter(options, history)
@@ -109,8 +123,8 @@ func (s shape) totalOptions(history []float64, relative float64) outliers.Option
 // averageOptions overlook a move by a part of the column's spread, or by half of that
 // if it is large beside the values, and what chance does to the mean of so many rows.
 func (s shape) averageOptions(history []float64, rows int64, usualRows, part float64) outliers.Options {
-	// Five standard errors are about two spreads over the root of the rows.
-	chance := 2 * s.spread / math.Sqrt(float64(rows))
+	// From p10 to p90 is about two and a half standard deviations.
+	chance := 5 * max(s.spread/2.5, s.deviation) / math.Sqrt(float64(rows))
 	options := outliers.Options{Absolute: max(part*min(s.spread, max(s.size, s.spread/2)), chance)}
 	if s.spread == 0 {
 		options.Relative = relativeFloor
@@ -132,7 +146,7 @@ func lively(history []float64) bool {
 			values, last = values+1, v
 		}
 	}
-	return 10*repeats <= values
+	return 4*repeats <= values
 }
 
 // steady reports whether a series is positive, and mostly changes by less than a factor

@@ -46,18 +46,21 @@ func (s *Subject) judgeReturns(g *segmentation) Verdict {
 // backAfterAbsence reports whether a known value was last seen before a period, and
 // is not one that comes and goes: every month, or with absences half as long before.
 func (g *segmentation) backAfterAbsence(value string, since catalog.Period) (last catalog.Period, back bool) {
-	absent, longest := 0, 0
+	absent, longest, stay := 0, 0, 0
 	for _, snapshot := range g.History {
 		switch m := snapshot.Measurements[g.slot]; {
 		case m == nil || m.Overflow:
 		case holds(m, value):
-			last, absent, longest = snapshot.Period, 0, max(longest, absent)
+			if absent > 0 {
+				stay = 0
+			}
+			last, absent, longest, stay = snapshot.Period, 0, max(longest, absent), stay+1
 		case last != catalog.Undated:
 			absent++
 		}
 	}
 	sameDay := last%100 == g.Period%100 || last.Add(1)%100 == 1 && g.Period.Add(1)%100 == 1
-	monthly := !g.past.monthly && sameDay && last.Month().Add(1) == g.Period.Month()
+	monthly := !g.past.monthly && stay == 1 && sameDay && last.Month().Add(1) == g.Period.Month()
 	return last, last != catalog.Undated && last < since && absent > 2*longest && !monthly
 }
 

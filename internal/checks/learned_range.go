@@ -27,11 +27,12 @@ func (s *Subject) judgeLearnedRange(spec measure.Spec, evidence Evidence) Verdic
 		return noValues
 	}
 	d, earlier := m.Distribution, past.distributions(spec.Slot())
-	centre := past.timeline.Expect(figures(earlier, func(d *measure.Distribution) float64 { return d.P50 }), outliers.Options{})
-	if centre.Need > 0 {
-		return past.tooLittleHistory(centre.Need)
+	medians := figures(earlier, func(d *measure.Distribution) float64 { return d.P50 })
+	expected := past.timeline.Expect(medians, outliers.Options{Sensitivity: s.Sensitivity})
+	if expected.Need > 0 {
+		return past.tooLittleHistory(expected.Need)
 	}
-	low, high := s.learnBounds(earlier, centre)
+	low, high := s.learnBounds(past.timeline, earlier, usual(medians), expected)
 	verdict := Verdict{Status: Pass, Low: &low, High: &high, Message: "every value is within the learned range"}
 	var outside int64
 	for _, bin := range d.Histogram {
@@ -57,24 +58,21 @@ func (s *Subject) judgeLearnedRange(spec measure.Spec, evidence Evidence) Verdic
 
 // learnBounds returns bounds that hold what earlier periods reached, with a margin, and
 // the middle value that this one is expected to have, which a trend or a peak may move.
-func (s *Subject) learnBounds(earlier []*measure.Distribution, expected outliers.Band) (low, high float64) {
-	centre := usual(figures(earlier, func(d *measure.Distribution) float64 { return d.P50 }))
-	below, above := make([]float64, 0, len(earlier)), make([]float64, 0, len(earlier))
-	negatives := 0
-	for _, d := range earlier {
-		if d == nil {
-			continue
-		}
-		if below, above = append(below, centre-d.Min), append(above, d.Max-centre); d.Min < 0 {
-			negatives++
-		}
-	}
-	down, up := outliers.Reach(below, s.sensitivity()), outliers.Reach(above, s.sensitivity())
+func (s *Subject) learnBounds(timeline *outliers.Timeline, earlier []*measure.Distribution, centre float64, expected outliers.Band) (low, high float64) {
+	down := timeline.Reach(figures(earlier, func(d *measure.Distribution) float64 { return centre - d.Min }), s.Sensitivity)
+	up := timeline.Reach(figures(earlier, func(d *measure.Distribution) float64 { return d.Max - centre }), s.Sensitivity)
 	// A side on which the column has not varied gets room from the other, or from its size.
 	floor := max((down+up)/4, math.Abs(centre)/5/s.sensitivity())
 	low = min(centre-max(down, floor), expected.Low-floor)
 	high = max(centre+max(up, floor), expected.High+floor)
-	if negatives <= 1 && centre > 0 && expected.Low >= 0 || negatives == 0 && centre == 0 {
+	negatives := 0
+	for _, d := range earlier {
+		if d != nil && d.Min < 0 {
+			negatives++
+		}
+	}
+	// A sign is news in a column that has had none, but for one bad period, and is not heading for zero.
+	if negatives <= 1 && centre >= 0 && (expected.Low >= 0 || centre == 0) {
 		low = max(low, 0)
 	}
 	return snap(low, -1), snap(high, 1)
@@ -83,7 +81,7 @@ func (s *Subject) learnBounds(earlier []*measure.Distribution, expected outliers
 // snap moves a bound outward, down or up, to the last value of its histogram bin, so
 // that the histogram counts exactly the values beyond it.
 func snap(bound, direction float64) float64 {
-	bound = min(max(bound, -math.MaxFloat64), math.MaxFloat64)
+	bound = finite(bound)
 	bin := measure.Bin(bound)
 	edge, high := measure.BinEdges(bin)
 	if direction > 0 {

@@ -82,6 +82,9 @@ func (p *past) distributions(slot string) []*measure.Distribution {
 	return found
 }
 
+// finite stops an overflow at the largest double, which JSON can still hold.
+func finite(v float64) float64 { return min(max(v, -math.MaxFloat64), math.MaxFloat64) }
+
 func hasValues(d *measure.Distribution) bool { return d != nil && d.Finite > 0 }
 
 // figures returns one figure of each item, or NaN for those that are nil.
