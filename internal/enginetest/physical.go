@@ -88,7 +88,7 @@ func (f leaf) all(fits func(text string) bool) bool {
 }
 
 // drifts reports whether to try a type other than the table's.
-func (f leaf) drifts() bool { return !f.spark && oneIn(f.Rand, 2) }
+func (f leaf) drifts() bool { return oneIn(f.Rand, 2) }
 
 func (f leaf) fitsBits(bits int) bool {
 	return f.all(func(text string) bool { _, err := strconv.ParseInt(text, 10, bits); return err == nil })
@@ -151,6 +151,8 @@ func holds(t catalog.Type, text string) bool {
 	return true
 }
 
+const maxSparkPrecision = 38
+
 func (f leaf) decimals(t catalog.Type) field {
 	precision, scale := t.Precision, t.Scale
 	if f.drifts() || !f.all(func(text string) bool { return holds(t, text) }) {
@@ -159,7 +161,9 @@ func (f leaf) decimals(t catalog.Type) field {
 			whole, fraction := decimalDigits(text)
 			precision, scale = max(precision, whole), max(scale, fraction)
 		}
-		scale += pick(f.Rand, 0, 0, 3)
+		if !f.spark || precision+scale+3 <= maxSparkPrecision {
+			scale += pick(f.Rand, 0, 0, 3)
+		}
 		precision += scale
 	}
 	f.element.Precision, f.element.Scale = new(int32(precision)), new(int32(scale))
@@ -202,7 +206,7 @@ func (f leaf) timestamps(t catalog.Type) field {
 	switch {
 	case oneIn(f.Rand, 3) && wholeIn(time.Millisecond):
 		return in(format.TimeUnit{MILLIS: &format.MilliSeconds{}}, time.Time.UnixMilli)
-	case f.drifts() && f.all(func(text string) bool { return text > "1678" && text < "2262" }):
+	case !f.spark && oneIn(f.Rand, 2) && f.all(func(text string) bool { return text > "1678" && text < "2262" }):
 		return in(format.TimeUnit{NANOS: &format.NanoSeconds{}}, time.Time.UnixNano)
 	case (oneIn(f.Rand, 2) || f.spark && t.Kind == catalog.TimestampNTZ) && wholeIn(time.Microsecond):
 		return in(format.TimeUnit{MICROS: &format.MicroSeconds{}}, time.Time.UnixMicro)

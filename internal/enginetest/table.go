@@ -31,8 +31,8 @@ type Options struct {
 	Zone *time.Location
 	// Hostile adds names and values that break SQL which does not quote them.
 	Hostile bool
-	// Spark keeps to what Spark 3.5 reads: microseconds, the older codecs and encodings,
-	// and files whose numbers have exactly the table's width, precision and scale.
+	// Spark keeps to files that Spark 3.5 can read, each with its own schema:
+	// microseconds, 38 digits, and the older codecs and encodings.
 	Spark bool
 }
 

@@ -124,7 +124,7 @@ func (g *generator) decimals(t catalog.Type) (usual func() string, odd []string)
 	for _, unscaled := range []string{"0", "1", "-1", largest, "-" + largest, largest[1:] + "8", "9007199254740993"[:min(16, t.Precision)]} {
 		odd = append(odd, canonical(fmt.Sprintf("%se-%d", unscaled, t.Scale)))
 	}
-	if !g.options.Spark {
+	if !g.options.Spark || t.Precision < maxSparkPrecision {
 		odd = append(odd, canonical(fmt.Sprintf("15e-%d", t.Scale+1))) // from a file with a finer scale
 	}
 	number, digits := g.numbers(), pick(g.Rand, 0, min(1, t.Scale), t.Scale, t.Scale)
