@@ -72,7 +72,7 @@ func (s *Subject) compare(past *past, r reading) Verdict {
 	if band.Need == 0 && !band.Holds(r.value) {
 		verdict.Status, verdict.Message = Warn, r.explain(band)
 	}
-	verdict.Metric, verdict.Segment, verdict.Value, verdict.rows = r.metric, r.segment, r.value, r.rows
+	verdict.Metric, verdict.Segment, verdict.Value, verdict.among = r.metric, r.segment, r.value, r.rows
 	if r.metric == metricNullShare {
 		return verdict // a holiday changes what people do, not what a loader fills in
 	}

@@ -42,7 +42,7 @@ func foldIntoCounts(anomalies []Verdict, counted []*Verdict) {
 		anomaly := &anomalies[i]
 		for _, cause := range counted {
 			unfilled := anomaly.Metric == metricNullShare && cause.Kind == "not_null" && anomaly.Value > anomaly.expected
-			wild := anomaly.Metric == metricMean && (cause.Kind == "outliers" || cause.Kind == "range") && cause.Value < float64(anomaly.rows)/10
+			wild := anomaly.Metric == metricMean && (cause.Kind == "outliers" || cause.Kind == "range") && cause.Value < float64(anomaly.among)/10
 			if anomaly.bad() && (unfilled || wild) {
 				anomaly.explainedBy("the " + cause.Kind + " finding of the column")
 			}
@@ -91,7 +91,7 @@ func (v *Verdict) movedWith(table *Verdict) bool {
 	scaled := table.Value*table.expected > 0 && within(v.Value*table.expected/table.Value)
 	if table.Status == Pass {
 		// A segment that is most of its table moves the table, and may be the only one outside its band.
-		return scaled && v.Metric == metricRows && 2*v.rows < table.rows
+		return scaled && v.Metric == metricRows && 2*v.among < table.among
 	}
 	return scaled || v.Metric == metricMean && within(v.Value-table.Value+table.expected)
 }

@@ -95,12 +95,12 @@ type Verdict struct {
 	// Message is one line. The store keeps each distinct text once, so the
 	// message of a plain pass or skip holds no figure that changes daily.
 	Message string
-	Samples []map[string]any
+	Samples []Sample
 
-	// expected and rows let one anomaly explain another: they are the middle of the
-	// band, and how many rows the value rests on.
+	// expected is the middle of an anomaly's band.
 	expected float64
-	rows     int64
+	// among is how many rows, or key values, the value rests on, if not the period's rows.
+	among int64
 }
 
 // Subject is a table as the checks see it.

@@ -26,7 +26,11 @@ func (w Window) Validate() error {
 	if w.Periods < 1 || w.Periods > Horizon {
 		return fmt.Errorf("periods is %d; it must be from 1 to %d", w.Periods, Horizon)
 	}
-	return nil
+	var problems []error
+	for _, pattern := range w.Tables {
+		problems = append(problems, ValidatePattern(pattern))
+	}
+	return errors.Join(problems...)
 }
 
 func duplicateChecks(s *Subject) []Check {

@@ -114,7 +114,8 @@ func (s shape) totalOptions(history []float64, relative float64) outliers.Option
 	if s.whole {
 		options.Absolute = fewRows
 	}
-	if lively(history) && steady(history, 1.3) {
+	// Small figures that swing widely may be on their way past zero, as a temperature is.
+	if large := s.size >= 100; lively(history) && (steady(history, 1.3) || large && steady(history, 2.5)) {
 		options.Scale = outliers.Amount
 	}
 	return forCounter(options, history)

@@ -52,13 +52,13 @@ func TestKeyVerdicts(t *testing.T) {
 	found := w.try(modes("bus", "scooter", "ferry\n"))
 	for name, want := range map[string]Verdict{
 		"lost_keys mode": {
-			Value: 2, Message: `mode lacks 2 values that like periods always had: "", tram`, Samples: []map[string]any{{"mode": ""}, {"mode": "tram"}},
+			Value: 2, Message: `mode lacks 2 values that like periods always had: "", tram`, Samples: []Sample{{{"mode", ""}}, {{"mode", "tram"}}},
 		},
 		"extra_keys learned mode": {
-			Value: 1, Message: "mode has 1 value back, not seen since 2024-01-08: scooter", Samples: []map[string]any{{"mode": "scooter"}},
+			Value: 1, Message: "mode has 1 value back, not seen since 2024-01-08: scooter", Samples: []Sample{{{"mode", "scooter"}}},
 		},
 		"domain learned mode": {
-			Value: 20, Message: `mode has a value that no earlier period had in 20 of 60 rows: "ferry\n"`, Samples: []map[string]any{{"mode": "ferry\n"}},
+			Value: 20, Message: `mode has a value that no earlier period had in 20 of 60 rows: "ferry\n"`, Samples: []Sample{{{"mode", "ferry\n"}}},
 		},
 	} {
 		if v := found[name]; v.Status != Warn || v.Value != want.Value || v.Message != want.Message || !reflect.DeepEqual(v.Samples, want.Samples) {

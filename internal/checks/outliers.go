@@ -122,7 +122,7 @@ func notFinite(d *measure.Distribution) string {
 }
 
 // beyond returns the sample rows whose value is outside low..high, taking from both ends in turn.
-func (s *Subject) beyond(spec measure.Spec, d *measure.Distribution, low, high float64) []map[string]any {
+func (s *Subject) beyond(spec measure.Spec, d *measure.Distribution, low, high float64) []Sample {
 	var samples []measure.Sample
 	t := s.Table.Column(spec.Column).Type
 	value := func(sample measure.Sample) float64 {

@@ -1,7 +1,10 @@
 package checks
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
+	"slices"
 	"strconv"
 	"time"
 
@@ -9,17 +12,46 @@ import (
 	"dqsweep/measure"
 )
 
+// Sample is one row that shows a finding: its key, and then the offending value.
+type Sample []Cell
+
+// Cell is one of a sample's values, as JSON shows it.
+type Cell struct {
+	Column string
+	Value  any
+}
+
+// MarshalJSON writes an object that keeps the order of the cells.
+func (s Sample) MarshalJSON() ([]byte, error) {
+	object := bytes.NewBufferString("{")
+	encoder := json.NewEncoder(object)
+	encoder.SetEscapeHTML(false) // the caller's encoder decides
+	for i, cell := range s {
+		if i > 0 {
+			object.WriteByte(',')
+		}
+		errName := encoder.Encode(cell.Column)
+		object.WriteByte(':')
+		if err := errors.Join(errName, encoder.Encode(cell.Value)); err != nil {
+			return nil, err
+		}
+	}
+	return append(object.Bytes(), '}'), nil
+}
+
 // show turns a spec's samples into the objects that JSON reports.
-func (s *Subject) show(spec measure.Spec, samples []measure.Sample) []map[string]any {
-	var objects []map[string]any
+func (s *Subject) show(spec measure.Spec, samples []measure.Sample) []Sample {
+	var objects []Sample
 	names := spec.SampleColumns()
 	for _, sample := range samples[:min(len(samples), s.Samples)] {
 		if len(sample) != len(names) || len(names) == 0 {
 			continue // stored under an earlier key
 		}
-		object := make(map[string]any, len(names))
+		var object Sample
 		for i, name := range names {
-			object[name] = s.cell(s.Table.Column(name).Type, sample[i])
+			if !slices.Contains(names[i+1:], name) { // the offending column may be in the key too
+				object = append(object, Cell{name, s.cell(s.Table.Column(name).Type, sample[i])})
+			}
 		}
 		objects = append(objects, object)
 	}

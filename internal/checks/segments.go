@@ -89,14 +89,10 @@ func (s *Subject) segmentation(evidence Evidence, column catalog.Column) *segmen
 		}
 	}
 	for i := 0; g != nil && i < len(g.today.Segments); i++ {
-		g.labels = append(g.labels, s.label(column, g.today.Segments[i].Value))
+		g.labels = append(g.labels, map[string]any{column.Name: s.cell(column.Type, catalog.Value{Text: g.today.Segments[i].Value})})
 	}
 	evidence.past.segments[column.Name] = g
 	return g
-}
-
-func (s *Subject) label(column catalog.Column, value string) map[string]any {
-	return map[string]any{column.Name: s.cell(column.Type, catalog.Value{Text: value})}
 }
 
 // usuallyFew follows the latest week-long run of periods on one side of the limits.
@@ -178,14 +174,14 @@ func routine(today int, earlier []int) bool {
 	return alike >= habit || alike >= 3 && 4*alike >= len(earlier)
 }
 
-// named makes a warning about some of a column's values. The message ends with them.
-func (s *Subject) named(g *segmentation, values []string, value int64, message string) Verdict {
-	verdict := Verdict{Status: Warn, Value: float64(value)}
+// named makes a warning that counts some of a column's values. The message ends with them.
+func (s *Subject) named(g *segmentation, values []string, message string) Verdict {
+	verdict := Verdict{Status: Warn, Value: float64(len(values)), among: int64(len(g.tracks))}
 	shown := make([]string, len(values))
 	for i, text := range values {
-		label := s.label(g.column, text)
-		if shown[i] = oneLine(label[g.column.Name]); i < s.Samples {
-			verdict.Samples = append(verdict.Samples, label)
+		cell := s.cell(g.column.Type, catalog.Value{Text: text})
+		if shown[i] = oneLine(cell); i < s.Samples {
+			verdict.Samples = append(verdict.Samples, Sample{{g.column.Name, cell}})
 		}
 	}
 	verdict.Message = fmt.Sprintf("%s %s: %s", g.column.Name, message, brief(shown))

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -114,7 +115,7 @@ func (p policy) apply(verdict Verdict, rows int64) Verdict {
 		return verdict
 	}
 	// The slack keeps 29 rows within 29% of 100, which is 28.999… in doubles.
-	allowed := max(p.tolerance.count, p.tolerance.share*float64(rows)*(1+1e-12))
+	allowed := max(p.tolerance.count, p.tolerance.share*float64(cmp.Or(verdict.among, rows))*(1+1e-12))
 	switch {
 	case allowed > 0 && math.Abs(verdict.Value) <= allowed:
 		verdict.Status, verdict.Samples = Pass, nil
