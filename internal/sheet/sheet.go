@@ -20,8 +20,13 @@ type Sheet map[string]*Table
 
 // Table is what the sheet says of one table.
 type Table struct {
-	// Columns have a type only if the sheet gives one.
+	// Columns have a type only if the sheet gives one. Their Comment is the description alone.
 	Columns []catalog.Column
+	Product string
+	// Owners are names as written, such as @anna or anna@example.com.
+	Owners []string
+	// Settings holds the filled cells under schedule, lag, state, max_age and priority.
+	Settings map[string]string
 	// Err is a mistake that leaves the table's documentation in doubt.
 	Err error
 }
@@ -49,7 +54,7 @@ func Read(path string) (Sheet, error) {
 			return nil, fmt.Errorf("%s: write the table as database.table, not %q", r.place, name)
 		}
 		if sheet[name] == nil {
-			sheet[name] = &Table{}
+			sheet[name] = &Table{Settings: map[string]string{}}
 		}
 		table := sheet[name]
 		table.Err = cmp.Or(table.Err, table.add(r, tags))
@@ -65,6 +70,18 @@ func (t *Table) add(r row, tags catalog.Tags) error {
 		return err
 	}
 	column := catalog.Column{Name: r.cells["column"], Type: catalog.ParseType(r.cells["type"]), Tags: tags}
+	column.Comment = r.cells["description"]
+	t.Product = cmp.Or(t.Product, r.cells["product"])
+	for _, owner := range strings.FieldsFunc(r.cells["owners"], func(c rune) bool { return strings.ContainsRune(",; \n", c) }) {
+		if !slices.Contains(t.Owners, owner) {
+			t.Owners = append(t.Owners, owner)
+		}
+	}
+	for _, header := range settingHeaders {
+		if cell := r.cells[header]; cell != "" {
+			t.Settings[header] = cell
+		}
+	}
 	earlier := slices.IndexFunc(t.Columns, func(c catalog.Column) bool { return strings.EqualFold(c.Name, column.Name) })
 	switch {
 	case column.Name == "":
