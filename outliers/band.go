@@ -43,7 +43,7 @@ func (b Band) Holds(value float64) bool { return b.Low <= value && value <= b.Hi
 
 const (
 	// deviations is the half-width of a band, in robust standard deviations.
-	deviations = 4
+	deviations = 4.25
 	// tailMargin is how far a band reaches past the swings that a series makes regularly.
 	tailMargin = 2
 )
@@ -71,10 +71,10 @@ func (t *Timeline) Expect(values []float64, options Options) Band {
 	}
 	level, down, up := f.forecast(t, cycle, options)
 	least, most := f.twinEffect(t, max(down, up))
-	lower, upper := scale.back(level+least), scale.back(level+most)
+	lower, upper := min(scale.back(level+least), huge), min(scale.back(level+most), huge)
 	band := Band{
 		Low:      min(scale.back(min(level+least-down/sensitivity, restLow)), lower-options.floor(lower)/sensitivity),
-		Expected: lower/2 + upper/2,
+		Expected: lower + (upper-lower)/2,
 		High:     max(scale.back(max(level+most+up/sensitivity, restHigh)), upper+options.floor(upper)/sensitivity),
 	}
 	if scale == Count && f.deviation*math.Sqrt(band.Expected) > 0.4 {

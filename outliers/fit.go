@@ -111,7 +111,10 @@ func (f *fit) follow(span int) float64 {
 		f.errors[i] -= offset
 		sizes[i] = math.Abs(f.errors[i])
 	}
-	f.deviation = 1.4826 * selectMedian(sizes[:f.n])
+	// Bad periods would still move the median size by a place each, so they are set aside.
+	const perMedian = 1.4826
+	ordinary := partition(sizes[:f.n], 3*perMedian*selectMedian(sizes[:f.n]), true)
+	f.deviation = perMedian * selectMedian(sizes[:ordinary])
 	return level
 }
 

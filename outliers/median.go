@@ -69,7 +69,7 @@ func selectMedian(values []float64) float64 {
 	return values[0]
 }
 
-// partition moves the values below the pivot, or else those equal to it, to the
+// partition moves the values below the pivot, and perhaps those equal to it, to the
 // front and counts them. The loop has no branch that depends on the values.
 func partition(values []float64, pivot float64, equal bool) (n int) {
 	for i, v := range values {

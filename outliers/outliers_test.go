@@ -189,3 +189,28 @@ func ExampleTimeline_Expect() {
 	fmt.Printf("%.0f (%.0f..%.0f)\n", band.Expected, band.Low, band.High)
 	// Output: 500 (389..642)
 }
+
+func TestAnyHistoryGivesAnOrderedFiniteBand(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	odd := []float64{0, 1, -1, math.NaN(), math.Inf(1), math.MaxFloat64, -math.MaxFloat64, math.SmallestNonzeroFloat64}
+	for round := range 5000 {
+		var (
+			periods []time.Time
+			values  []float64
+		)
+		at, gap, oddity := start, 1+random.IntN(3)*random.IntN(20), random.Float64()
+		for range random.IntN(130) {
+			periods, values = append(periods, at), append(values, random.Float64())
+			if random.Float64() < oddity {
+				values[len(values)-1] = odd[random.IntN(len(odd))]
+			}
+			step := 1 + random.IntN(gap)
+			at = at.AddDate(0, step*(round%2), step*(1-round%2))
+		}
+		timeline := [...]func([]time.Time, time.Time) *Timeline{Days, Months}[round%2](periods, at)
+		band := timeline.Expect(values, Options{Scale: Scale(random.IntN(4))})
+		if !band.Holds(band.Expected) || math.IsInf(band.Low, 0) || math.IsInf(band.High, 0) || math.IsNaN(timeline.Reach(values, 1)) {
+			t.Fatalf("round %d: %+v", round, band)
+		}
+	}
+}
