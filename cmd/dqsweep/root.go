@@ -36,10 +36,10 @@ Start with "dqsweep demo". Flags can also be keys of dqsweep.yaml or DQSWEEP_…
 		SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(newCheck(), newSweep(), newBackfill(), newPlan(), newResults(), newDoctor())
+	root.AddCommand(newCheck(), newSweep(), newBackfill(), newPlan(), newResults(), newSheet(), newDoctor())
 	root.InitDefaultCompletionCmd()
 	for _, command := range append(root.Commands(), root) {
-		if command.HasSubCommands() {
+		if command.HasSubCommands() && !command.Runnable() {
 			command.Args, command.RunE = suggestCommand, func(command *cobra.Command, _ []string) error { return command.Help() }
 		}
 	}

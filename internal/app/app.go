@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"dqsweep/catalog"
+	"dqsweep/internal/clock"
 	"dqsweep/internal/config"
 	"dqsweep/internal/folders"
 	"dqsweep/internal/hdfs"
@@ -33,6 +33,8 @@ var (
 // App runs one command.
 type App struct {
 	config.Config
+	Clock clock.Clock
+
 	stdout  io.Writer
 	console *output.Console
 	log     *slog.Logger
@@ -44,7 +46,7 @@ type App struct {
 func New(settings config.Config, stdout, stderr io.Writer) *App {
 	cluster, console := hdfs.New(settings.HDFS), output.NewConsole(stderr)
 	return &App{
-		Config: settings, stdout: stdout, console: console, log: console.Logger(settings.Verbose),
+		Config: settings, Clock: clock.System{}, stdout: stdout, console: console, log: console.Logger(settings.Verbose),
 		fs: storage.Schemes{"": storage.Local{}, "hdfs": cluster}, opened: []io.Closer{cluster},
 	}
 }
@@ -59,7 +61,7 @@ func (a *App) Close() {
 	a.opened = nil
 }
 
-func (a *App) today() catalog.Period { return catalog.Day(time.Now().In(a.Timezone.Location)) }
+func (a *App) today() catalog.Period { return catalog.Day(a.Clock.Now().In(a.Timezone.Location)) }
 
 func (a *App) openCatalog(ctx context.Context) (warehouse.Catalog, error) {
 	open, address := hive.OpenMetastore, a.Metastore

@@ -7,9 +7,11 @@ package config
 import (
 	"time"
 
+	"dqsweep/internal/alerts"
 	"dqsweep/internal/checks"
 	"dqsweep/internal/hdfs"
 	"dqsweep/internal/hive"
+	"dqsweep/internal/sheet"
 )
 
 // Config holds every setting. A field's tag is its key; a flag has - for _.
@@ -23,9 +25,10 @@ type Config struct {
 	HDFS       hdfs.Options `mapstructure:"hdfs"`
 	Timezone   Zone         `mapstructure:"timezone"`
 
-	Sheet        string `mapstructure:"sheet"`
-	TagSeparator string `mapstructure:"tag_separator"`
-	Store        string `mapstructure:"store"`
+	Sheet        string        `mapstructure:"sheet"`
+	Sheets       sheet.Options `mapstructure:"sheets"`
+	TagSeparator string        `mapstructure:"tag_separator"`
+	Store        string        `mapstructure:"store"`
 
 	Tables      []string `mapstructure:"tables"`
 	Exclude     []string `mapstructure:"exclude"`
@@ -47,6 +50,8 @@ type Config struct {
 	SpillDir string `mapstructure:"spill_dir"`
 	Native   Native `mapstructure:"native"`
 	Spark    Spark  `mapstructure:"spark"`
+
+	Alerts alerts.Settings `mapstructure:"alerts"`
 
 	Format  string `mapstructure:"format"`
 	FailOn  string `mapstructure:"fail_on"`
@@ -84,7 +89,7 @@ const DefaultEnv = "default"
 func Default() Config {
 	return Config{
 		Env: DefaultEnv, Timezone: Zone{time.UTC}, TagSeparator: "|", Store: "dqsweep.db", RecheckDays: 7,
-		Samples: true, Sensitivity: 1, Engine: "auto", Memory: 1 << 30, Format: "table", FailOn: "fail",
+		Samples: true, Sensitivity: 1, Engine: "auto", Memory: 1 << 30, Format: "table", FailOn: "fail", Alerts: alerts.DefaultSettings(),
 	}
 }
 
@@ -94,5 +99,5 @@ var catalogKeys = []string{"warehouse", "metastore", "hiveserver"}
 // pathKeys hold paths, which in a file are relative to that file.
 var pathKeys = []string{
 	"warehouse", "sheet", "checks_sheet", "store", "spill_dir", "spark.work_dir", "spark.submit",
-	"hive.ca_file", "hdfs.conf_dir", "hdfs.keytab", "hdfs.ticket_cache", "hdfs.krb5_conf",
+	"sheets.credentials", "sheets.cache_dir", "hive.ca_file", "hdfs.conf_dir", "hdfs.keytab", "hdfs.ticket_cache", "hdfs.krb5_conf",
 }

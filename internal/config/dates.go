@@ -51,7 +51,7 @@ func (d Dates) Span(today catalog.Period) (from, to catalog.Period, err error) {
 func (d Dates) List(today catalog.Period) ([]catalog.Period, error) {
 	if d.Date == "" && d.To == "" {
 		d.To = "yesterday"
-	} else if d.To != "" && d.From == "" {
+	} else if d.Date == "" && d.From == "" {
 		return nil, suggest.Mistakef("--to needs --from; for one day, use --date")
 	}
 	from, to, err := d.Span(today)

@@ -68,9 +68,12 @@ func load(flags *pflag.FlagSet) (Config, error) {
 		return config, suggest.OneOf("environment", config.Env, slices.Sorted(maps.Keys(sections))...)
 	}
 	env := config.Env
-	for _, l := range layers {
+	for i, l := range layers {
 		if err := l.applyTo(&config); err != nil {
 			return config, fmt.Errorf("%s%w", l.place, err)
+		}
+		if i == 0 && env != DefaultEnv {
+			config.Alerts.Routes = nil // an environment alerts only by routes of its own
 		}
 	}
 	config.Env = env
@@ -132,10 +135,7 @@ func resolve(path, dir string, isProgram bool) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		return filepath.Join(os.Getenv("HOME"), rest)
 	}
-	if path == "" || filepath.IsAbs(path) || strings.Contains(path, ":") || isProgram && !strings.Contains(path, "/") {
-		return path
-	}
-	if dir == "." {
+	if path == "" || dir == "." || filepath.IsAbs(path) || strings.Contains(path, ":") || isProgram && !strings.Contains(path, "/") {
 		return path
 	}
 	return filepath.Join(dir, path)

@@ -28,6 +28,8 @@ func (c *Config) validate() error {
 		require(strings.TrimSpace(c.TagSeparator) != "" && !strings.ContainsAny(c.TagSeparator, `()"`), "tag_separator is %q; choose a sign such as | or ;", c.TagSeparator),
 		require(c.Store != "", "store is empty; name a file"),
 		require(c.Spark.Concurrency >= 0, "spark.concurrency is %d; it must be at least 1", c.Spark.Concurrency),
+		c.Sheets.Validate(),
+		c.Alerts.Validate(),
 		c.Hive.Validate(),
 		c.HDFS.Validate(),
 	}

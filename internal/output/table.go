@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,10 +80,7 @@ func CheckName(result results.Result) string {
 	if result.Rule != "declared" && result.Rule != "learned" {
 		parts[0] = strings.TrimSpace(result.Check + " " + result.Rule)
 	}
-	var segment map[string]json.RawMessage
-	if json.Unmarshal(result.Segment, &segment) == nil {
-		parts = append(parts, cells(segment))
-	}
+	parts = append(parts, cells(result.Segment))
 	return Plain(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " "))
 }
 
@@ -104,7 +100,7 @@ func (t *table) Close() error {
 	for _, r := range rows {
 		status := t.paint(colours[r.Status], fmt.Sprintf("%-5s", strings.ToUpper(string(r.Status))))
 		fmt.Fprintf(w, "%s  %-*s  %-10s  %-*s  %s\n", status, tableWidth, Plain(r.Table), r.Period, checkWidth, r.check, Plain(r.Message))
-		var samples []map[string]json.RawMessage
+		var samples []json.RawMessage
 		_ = json.Unmarshal(r.Samples, &samples) // there may be none
 		for _, sample := range samples {
 			fmt.Fprintf(w, "%9s%s\n", "", t.paint("2", Plain(cells(sample))))
@@ -125,10 +121,13 @@ func (t *table) paint(colour, text string) string {
 }
 
 // cells writes an object as "origin=EWR hour=1". A text keeps its quotes only if it needs them.
-func cells(object map[string]json.RawMessage) string {
+func cells(object json.RawMessage) string {
 	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		value := object[name]
+	decoder := json.NewDecoder(bytes.NewReader(object)) // a map would lose the order
+	for _, err := decoder.Token(); err == nil && decoder.More(); {
+		var value json.RawMessage
+		name, _ := decoder.Token()
+		err = decoder.Decode(&value)
 		if bare := bytes.Trim(value, `"`); string(value) == "null" {
 			value = []byte("NULL")
 		} else if len(bare) > 0 && string(bare) != "NULL" && !bytes.ContainsAny(bare, " \\") {
@@ -138,7 +137,7 @@ func cells(object map[string]json.RawMessage) string {
 		if len(text) > maxCell {
 			text = append(text[:maxCell], '…')
 		}
-		parts = append(parts, name+"="+string(text))
+		parts = append(parts, fmt.Sprint(name, "=", string(text)))
 	}
 	return strings.Join(parts, " ")
 }

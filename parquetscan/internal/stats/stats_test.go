@@ -1,0 +1,61 @@
+package stats
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestMeanIsCorrectlyRoundedInAnyOrder(t *testing.T) {
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var halves [2]Sum
+		exact, n := new(big.Rat), 1+random.IntN(50)
+		for range n {
+			v := math.Ldexp(random.Float64()*2-1, random.IntN(1+int(seed)*10)-int(seed)*5)
+			halves[random.IntN(2)].Add(v)
+			exact.Add(exact, new(big.Rat).SetFloat64(v))
+		}
+		halves[0].Merge(&halves[1])
+		if want, _ := exact.Quo(exact, big.NewRat(int64(n), 1)).Float64(); halves[0].Mean() != want {
+			t.Fatalf("seed %d: got %g, want %g", seed, halves[0].Mean(), want)
+		}
+	}
+}
+
+func TestMeanAtTheEndsOfTheRange(t *testing.T) {
+	for _, v := range []float64{math.MaxFloat64, -math.MaxFloat64, math.SmallestNonzeroFloat64, 0} {
+		var sum Sum
+		for range 3 {
+			sum.Add(v)
+		}
+		if sum.Mean() != v {
+			t.Errorf("got %g, want %g", sum.Mean(), v)
+		}
+	}
+}
+
+func TestSelectEqualsSorting(t *testing.T) {
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		values := make([]uint64, 1+random.IntN(3000))
+		for i := range values {
+			if values[i] = random.Uint64() >> (seed % 64); random.IntN(100) == 0 {
+				values[i] = -random.Uint64N(2)
+			}
+		}
+		sorted, n := slices.Sorted(slices.Values(values)), int64(len(values))
+		pass := func(visit func([]uint64)) error {
+			for block := range slices.Chunk(values, 100) {
+				visit(block)
+			}
+			return nil
+		}
+		got, err := Select(pass, Span{Count: n, Min: sorted[0], Max: sorted[n-1]}, []int64{0, n / 2, n - 1}, int64(seed%3)*10)
+		if want := []uint64{sorted[0], sorted[n/2], sorted[n-1]}; err != nil || !slices.Equal(got, want) {
+			t.Fatalf("seed %d: got %d (%v), want %d", seed, got, err, want)
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package planner
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+)
+
+func partition(period catalog.Period, format catalog.Format, size int64) catalog.Partition {
+	return catalog.Partition{Period: period, Format: format, Files: []catalog.File{{Size: size}}}
+}
+
+func TestPlan(t *testing.T) {
+	rows, custom := measure.Spec{Kind: measure.Rows}, measure.Spec{Kind: measure.Query, Name: "q"}
+	reference := func(p catalog.Partition) measure.Spec {
+		return measure.Spec{Kind: measure.Unmatched, Column: "c", Sources: []*measure.Source{{Partitions: []catalog.Partition{p}}}}
+	}
+	small, large, orc := partition(20240101, catalog.Parquet, 10), partition(20240102, catalog.Parquet, 2000), partition(20240103, catalog.ORC, 10)
+	coded := partition(20240104, catalog.Parquet, 10)
+	coded.Files[0].ErasureCoded = true
+	withSpark := Options{HasSpark: true, MaxPeriodBytes: 1000, MaxReferenceBytes: 100}
+
+	for name, c := range map[string]struct {
+		options    Options
+		partitions []catalog.Partition
+		specs      []measure.Spec
+		want       string
+	}{
+		"each period has its own engine": {withSpark, []catalog.Partition{small, large, orc, coded}, []measure.Spec{rows}, `
+			native [2024-01-01] 1 specs, 10 B: Parquet within the size limit
+			spark [2024-01-02] 1 specs, 2000 B: the input is larger than 1000 B
+			spark [2024-01-03] 1 specs, 10 B: ORC needs Spark
+			spark [2024-01-04] 1 specs, 10 B: an erasure-coded file needs Spark`},
+		"custom SQL takes nothing with it": {withSpark, []catalog.Partition{small}, []measure.Spec{rows, custom}, `
+			native [2024-01-01] 1 specs, 10 B: Parquet within the size limit
+			spark [2024-01-01] 1 specs, 10 B: custom SQL needs Spark`},
+		"nor does a large reference": {withSpark, []catalog.Partition{small}, []measure.Spec{rows, reference(large)}, `
+			native [2024-01-01] 1 specs, 10 B: Parquet within the size limit
+			spark [2024-01-01] 1 specs, 10 B: the reference is larger than 100 B`},
+		"without Spark any size is native": {Options{MaxPeriodBytes: 1000}, []catalog.Partition{small, large, orc}, []measure.Spec{rows}, `
+			native [2024-01-01 2024-01-02] 1 specs, 2010 B: Parquet, and no Spark is configured
+			none [2024-01-03] 1 specs, 10 B: ORC needs Spark, and none is configured; set spark.submit or spark.master, or pass --engine spark`},
+		"native rules Spark out": {Options{Engine: Native, HasSpark: true}, []catalog.Partition{small}, []measure.Spec{reference(orc)}, `
+			none [2024-01-01] 1 specs, 10 B: a reference to ORC needs Spark, which --engine native rules out`},
+		"spark takes all as one task": {Options{Engine: Spark}, []catalog.Partition{small, large, orc}, []measure.Spec{rows, reference(small)}, `
+			spark [2024-01-01 2024-01-02 2024-01-03] 2 specs, 2020 B: --engine spark`},
+		"a window counts the periods that it reads": {withSpark, []catalog.Partition{large, partition(20240103, catalog.Parquet, 1)}, []measure.Spec{{Kind: measure.Replays, Window: 1}}, `
+			spark [2024-01-02 2024-01-03] 1 specs, 2001 B: the input is larger than 1000 B`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			request := Request{Source: measure.Source{Partitions: c.partitions}}
+			for _, p := range c.partitions {
+				request.Needs = append(request.Needs, Need{Period: p.Period, Specs: c.specs})
+			}
+			var got string
+			for _, a := range Plan(request, c.options) {
+				got += fmt.Sprintf("\n%s %v %d specs, %d B: %s", a.Engine, a.Task.Periods, len(a.Task.Specs), a.Bytes, a.Reason)
+			}
+			if want := strings.ReplaceAll(c.want, "\t", ""); got != want {
+				t.Errorf("got:%s\nwant:%s", got, want)
+			}
+		})
+	}
+}
