@@ -1,0 +1,19 @@
+"""Keep the documentation sheet in step with the catalog, before the nightly sweep."""
+
+from datetime import datetime
+
+from dqsweep_airflow import DqsweepOperator
+
+try:
+    from airflow.sdk import DAG
+except ImportError:  # Airflow 2
+    from airflow import DAG
+
+with DAG(
+    "dqsweep_sheet_sync",
+    schedule="0 4 * * *",
+    start_date=datetime(2013, 1, 1),
+    catchup=False,
+    max_active_runs=1,
+):
+    DqsweepOperator(task_id="sync", command="sheet sync", store_conn_id="dqsweep_store")

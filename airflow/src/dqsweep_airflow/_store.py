@@ -1,0 +1,52 @@
+"""The store's address. It may hold a password, so no error here repeats it."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from urllib.parse import quote, urlencode
+
+from dqsweep_airflow._compat import AirflowFailException, BaseHook
+
+_PASSWORD = re.compile(r"://[^/@:\s]*:\S*@|[?&](ssl)?password=", re.IGNORECASE)
+
+
+def holds_password(address: str) -> bool:
+    return _PASSWORD.search(address) is not None
+
+
+def vet_store(store: str | None, conn_id: str | None) -> None:
+    """Refuse a store that is left to chance, or whose password would show with the DAG."""
+    if bool(store) == bool(conn_id):
+        raise ValueError(
+            "give either store or store_conn_id: dqsweep's default store is a file in the task's "
+            "working folder, where each worker would keep a history of its own"
+        )
+    if store and holds_password(store):
+        raise ValueError("store holds a password: put it in an Airflow connection, and give store_conn_id")
+    if store and not (store.startswith(("postgres://", "postgresql://")) or Path(store).is_absolute()):
+        raise ValueError("store must be an absolute path or a postgres:// address; it is not a template")
+
+
+def connection_address(conn_id: str) -> str:
+    """Write an Airflow connection as dqsweep reads it."""
+    connection = BaseHook.get_connection(conn_id)
+    host = connection.host or ""
+    if connection.conn_type == "sqlite" and Path(host).is_absolute():
+        return host
+    if connection.conn_type not in ("postgres", "postgresql"):
+        raise AirflowFailException(
+            f"connection {conn_id!r} must have the type postgres, or sqlite with an absolute path as its host"
+        )
+    user = quote(connection.login or "", safe="")
+    if connection.password:
+        user += ":" + quote(connection.password, safe="")
+    query = dict(connection.extra_dejson)
+    if host.startswith("/"):  # the folder of a Unix socket
+        query["host"], host = host, ""
+    elif ":" in host and not host.startswith("["):  # IPv6
+        host = f"[{host}]"
+    if connection.port:
+        host += f":{connection.port}"
+    database = quote(connection.schema or "", safe="")
+    return f"postgres://{user}@{host}/{database}?{urlencode(query, quote_via=quote)}".removesuffix("?")
