@@ -23,13 +23,13 @@ func main() {
 }
 
 func report(ctx context.Context, out io.Writer, shared string, list bool) error {
-	real, err := readTransport(ctx, shared)
+	data, err := readTransport(ctx, shared)
 	if err != nil {
 		return err
 	}
-	all := []series{real.rowCounts("nyc.flights"), real.rowCounts("nyc.weather")}
+	all := []series{data.rowCounts("nyc.flights"), data.rowCounts("nyc.weather")}
 	for _, first := range []int{2014, 2008, 2002} {
-		for _, s := range []series{real.bus, real.rail} {
+		for _, s := range []series{data.bus, data.rail} {
 			s.name += fmt.Sprintf(" %d-%d", first, first+5)
 			all = append(all, s.between(first, first+5))
 		}
@@ -42,10 +42,10 @@ func report(ctx context.Context, out io.Writer, shared string, list bool) error 
 
 	fmt.Fprint(out, "\n| Table | Days | With a warning from history |\n|---|--:|--:|\n")
 	for _, table := range []string{"nyc.flights", "nyc.weather"} {
-		warned, days := noise(real.nyc, table)
+		warned, days := noise(data.nyc, table)
 		fmt.Fprintf(out, "| %s | %d | %d (%.1f%%) |\n", table, days, warned, 100*float64(warned)/float64(days))
 	}
-	for _, r := range real.nyc {
+	for _, r := range data.nyc {
 		if list && fromHistory(r) {
 			fmt.Fprintln(out, r.Table, r.Period, r.Check, r.Message)
 		}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"dqsweep/internal/transporttest"
+	"dqsweep/results"
+)
+
+func TestTransport(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it backfills nineteen years")
+	}
+	data, err := readTransport(t.Context(), filepath.Dir(transporttest.Dir(t)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for days, s := range map[int]series{2100: data.bus.between(2014, 2019), 309: data.rowCounts("nyc.flights")} {
+		if score := s.score(); score.days != days || score.untouched > 0.03 || score.halved < 0.97 || score.doubled < 0.95 || score.dented < 0.8 {
+			t.Errorf("%s: %+v", s.name, score)
+		}
+	}
+	for _, table := range []string{"nyc.flights", "nyc.weather"} {
+		if warned, days := noise(data.nyc, table); days != 365 || 10*warned > days {
+			t.Errorf("%s: %d of %d days warn from history", table, warned, days)
+		}
+	}
+	if !slices.ContainsFunc(data.nyc, func(r results.Result) bool {
+		return fromHistory(r) && r.Period == 20130208 && r.Column == "dep_time" && r.Metric == "null_share"
+	}) {
+		t.Error("the blizzard was not found")
+	}
+}
+
+func TestSyntheticSeriesAreQuiet(t *testing.T) {
+	for _, s := range syntheticSeries() {
+		if score := s.score(); score.untouched > 0.03 {
+			t.Errorf("%s: %+v", s.name, score)
+		}
+	}
+}
