@@ -11,6 +11,7 @@ import (
 	"log"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -52,8 +53,10 @@ func main() {
 		log.Fatal("benchmark takes only flags, and -repeats is at least 1; see -help")
 	}
 
-	err := b.data.generate()
-	if err == nil && !*generateOnly {
+	var err error
+	if *generateOnly {
+		err = b.data.generate()
+	} else {
 		err = b.measure(*repeats)
 	}
 	if err != nil {
@@ -62,6 +65,10 @@ func main() {
 }
 
 func (b *bench) measure(repeats int) error {
+	// A child's peak RSS starts from its parent's, so another process writes the data.
+	if output, err := exec.Command(os.Args[0], "-generate-only", "-dir", string(b.data)).CombinedOutput(); err != nil {
+		return fmt.Errorf("write the data: %w\n%s", err, output)
+	}
 	// This untimed run also brings the files into the page cache.
 	expected, err := b.duckDB("gap_rule")
 	if err != nil {
