@@ -71,7 +71,7 @@ flock 9
 
 install_toolchain
 jobs=()
-maven_project hadoop &
+(maven_project hadoop; maven_project hive) & # in turn, since they share a local repository
 jobs+=($!)
 once debian "${debian_servers[*]}" debian &
 jobs+=($!)

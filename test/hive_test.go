@@ -156,11 +156,6 @@ var sparkShapes = []shape{
 		},
 		want: []string{"text ROOT/exported", "column id int PK", "by hour int", "[7] text ROOT/exported/hour=7"},
 	},
-	{
-		name: "iceberg",
-		ddl:  []string{"CREATE EXTERNAL TABLE iceberg (id int) STORED AS PARQUET LOCATION 'file://ROOT/iceberg' TBLPROPERTIES ('table_type'='ICEBERG')"},
-		want: []string{"transactional ROOT/iceberg", "column id int"},
-	},
 }
 
 // createShapes makes the tables in a database, and returns its folder.

@@ -75,7 +75,7 @@ func (d *definition) apply(facts map[string]string) {
 	}
 	d.properties[providerKey], d.properties[partitionProviderKey] = facts["Provider"], facts["Partition Provider"]
 	if d.provider() != "" {
-		d.sparkPath = d.location
+		d.inputFormat = "" // the provider decides, for partitions too
 	}
 }
 

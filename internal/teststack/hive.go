@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -53,7 +54,7 @@ type HiveServer struct {
 
 // HiveServerOptions says what kind of HiveServer2 to start.
 type HiveServerOptions struct {
-	// Spark is the version whose Thrift server it is.
+	// Spark is the version whose Thrift server it is, unless it is Hive 4's.
 	Spark     string
 	Metastore *Metastore
 	// Settings go into hive-site.xml.
@@ -67,21 +68,8 @@ func (s *Stack) HiveServer(t testing.TB, options HiveServerOptions) *HiveServer 
 	t.Helper()
 	home := SparkHome(t, options.Spark)
 	dir, port := s.Dir(t), FreePort(t)
-	settings := serverSettings(dir, port).with(Settings{"hive.metastore.uris": options.Metastore.URI})
-	for _, more := range options.Settings {
-		settings = settings.with(more)
-	}
-	javaOptions := strings.Join(quickJVM, " ")
-	if kdc := options.KDC; kdc != nil {
-		javaOptions += " -Djava.security.krb5.conf=" + kdc.Conf
-		Settings{"hadoop.security.authentication": "kerberos"}.write(t, filepath.Join(dir, "core-site.xml"))
-		settings = settings.with(Settings{
-			"hive.server2.authentication":                    "KERBEROS",
-			"hive.server2.authentication.kerberos.principal": "hive/localhost@" + Realm,
-			"hive.server2.authentication.kerberos.keytab":    kdc.Keytab("hive"),
-		})
-	}
-	settings.write(t, filepath.Join(dir, "hive-site.xml"))
+	options.settings(dir, port).write(t, filepath.Join(dir, "hive-site.xml"))
+	javaOptions := strings.Join(slices.Concat(quickJVM, options.KDC.secure(t, dir)), " ")
 	writeFile(t, filepath.Join(dir, "spark-defaults.conf"), fmt.Sprintf(`spark.master local[1]
 spark.ui.enabled false
 spark.local.dir %s
@@ -98,10 +86,12 @@ spark.driver.extraJavaOptions %s
 	return &HiveServer{Server: server, URI: fmt.Sprint("hive2://localhost:", port)}
 }
 
-func serverSettings(dir string, port int) Settings {
-	return Settings{
+func (o HiveServerOptions) settings(dir string, port int) Settings {
+	settings := Settings{
+		"hive.metastore.uris":                         o.Metastore.URI,
 		"hive.server2.thrift.bind.host":               "127.0.0.1",
 		"hive.server2.thrift.port":                    strconv.Itoa(port),
+		"hive.server2.thrift.http.port":               strconv.Itoa(port),
 		"hive.server2.enable.doAs":                    "false",
 		"hive.server2.logging.operation.enabled":      "false",
 		"hive.server2.logging.operation.log.location": filepath.Join(dir, "operations"),
@@ -109,6 +99,12 @@ func serverSettings(dir string, port int) Settings {
 		"hive.exec.local.scratchdir":                  filepath.Join(dir, "local-scratch"),
 		"hive.downloaded.resources.dir":               filepath.Join(dir, "resources"),
 	}
+	if o.KDC != nil {
+		settings["hive.server2.authentication"] = "KERBEROS"
+		settings["hive.server2.authentication.kerberos.principal"] = hivePrincipal
+		settings["hive.server2.authentication.kerberos.keytab"] = o.KDC.Keytab("hive")
+	}
+	return settings.with(o.Settings...)
 }
 
 // Exec runs statements in one session of a server that asks for no password.

@@ -15,6 +15,8 @@ const (
 	// User has a keytab in the KDC, and Password in the directory.
 	User     = "analyst"
 	Password = "s3cret/@ %d&pass"
+
+	hivePrincipal = "hive/localhost@" + Realm
 )
 
 // debianLibraries is where the libraries of the unpacked Debian packages are.
@@ -82,6 +84,17 @@ func (k *KDC) program(path string, arguments ...string) *exec.Cmd {
 
 // Keytab returns the path of the keytab of hdfs, hive or User.
 func (k *KDC) Keytab(name string) string { return filepath.Join(k.dir, name+".keytab") }
+
+// secure turns Kerberos on for a Hive server that is configured in dir, and returns
+// the options for its JVM. A nil KDC does nothing.
+func (k *KDC) secure(t testing.TB, dir string) []string {
+	t.Helper()
+	if k == nil {
+		return nil
+	}
+	Settings{"hadoop.security.authentication": "kerberos"}.write(t, filepath.Join(dir, "core-site.xml"))
+	return []string{"-Djava.security.krb5.conf=" + k.Conf}
+}
 
 // Kinit logs User in, with any further arguments of kinit, and returns the path of a new ticket cache.
 func (k *KDC) Kinit(t testing.TB, arguments ...string) string {

@@ -197,9 +197,11 @@ func writeFile(t testing.TB, path, text string) string {
 // Settings are the properties of a Hadoop or Hive configuration file.
 type Settings map[string]string
 
-func (s Settings) with(more Settings) Settings {
+func (s Settings) with(others ...Settings) Settings {
 	merged := maps.Clone(s)
-	maps.Copy(merged, more)
+	for _, other := range others {
+		maps.Copy(merged, other)
+	}
 	return merged
 }
 

@@ -1,0 +1,66 @@
+package teststack
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+)
+
+// Hive4Metastore starts Apache Hive 4's metastore. With a KDC, it demands Kerberos.
+func (s *Stack) Hive4Metastore(t testing.TB, kdc *KDC) *Metastore {
+	t.Helper()
+	dir, port := s.Dir(t), FreePort(t)
+	settings := metastoreSettings(dir).with(Settings{
+		"metastore.thrift.bind.host":    "127.0.0.1",
+		"metastore.thrift.port":         strconv.Itoa(port),
+		"metastore.task.threads.always": "org.apache.hadoop.hive.metastore.events.EventCleanerTask",
+		// The jars lack the tables of transactions, which these would query.
+		"metastore.housekeeping.threads.on":        "false",
+		"metastore.metadata.transformer.class":     "",
+		"metastore.event.db.notification.api.auth": "false",
+	})
+	if kdc != nil {
+		settings = settings.with(Settings{
+			"metastore.sasl.enabled":         "true",
+			"metastore.kerberos.principal":   hivePrincipal,
+			"metastore.kerberos.keytab.file": kdc.Keytab("hive"),
+		})
+	}
+	server := s.startHive4(t, "metastore4", dir, port, settings, append(kdc.secure(t, dir), "org.apache.hadoop.hive.metastore.HiveMetaStore")...)
+	return &Metastore{Server: server, URI: fmt.Sprint("thrift://localhost:", port)}
+}
+
+// Hive4Server starts Apache Hive 4's HiveServer2, which can run DDL but has no engine for queries.
+func (s *Stack) Hive4Server(t testing.TB, options HiveServerOptions) *HiveServer {
+	t.Helper()
+	dir, port := s.Dir(t), FreePort(t)
+	settings := options.settings(dir, port).with(Settings{
+		"hive.execution.engine":                        "mr",
+		"hive.server2.webui.port":                      "0",
+		"hive.server2.materializedviews.registry.impl": "DUMMY",
+		"hive.notification.event.poll.interval":        "0",
+		"hive.scheduled.queries.executor.enabled":      "false",
+		"hive.materializedview.rewriting":              "false",
+		"hive.query.results.cache.enabled":             "false",
+		"hive.stats.autogather":                        "false",
+		"hive.metastore.client.cache.v2.enabled":       "false",
+		"hive.server2.max.start.attempts":              "1",
+	})
+	server := s.startHive4(t, "hiveserver4", dir, port, settings, append(options.KDC.secure(t, dir), "org.apache.hive.service.server.HiveServer2")...)
+	return &HiveServer{Server: server, URI: fmt.Sprint("hive2://localhost:", port)}
+}
+
+func (s *Stack) startHive4(t testing.TB, name, dir string, port int, settings Settings, arguments ...string) *Server {
+	t.Helper()
+	jars := installed(t, cached("hive"))
+	settings.write(t, filepath.Join(dir, "hive-site.xml"))
+	// Of the several loggers among the jars, the first on the path is used.
+	logger, _ := filepath.Glob(filepath.Join(jars, "log4j-[1s]*-2.*.jar"))
+	classpath := append(append([]string{dir}, logger...), filepath.Join(jars, "*"))
+	options := []string{"--add-opens=java.base/java.net=ALL-UNNAMED", "-Djava.io.tmpdir=" + dir}
+	server := s.add(name, dir, port, func() *exec.Cmd { return java(classpath, append(options, arguments...)...) })
+	server.Start(t)
+	return server
+}

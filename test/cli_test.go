@@ -1,0 +1,108 @@
+package stack_test
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"dqsweep/internal/teststack"
+	"dqsweep/internal/transporttest"
+	"dqsweep/results"
+	"dqsweep/sparksql"
+)
+
+// hangLimit only turns a hang into a failure; no test measures speed.
+const hangLimit = 8 * time.Minute
+
+// keys is a configuration, or one of its sections.
+type keys = map[string]any
+
+// cli is a folder in which dqsweep runs, with its configuration and its store.
+type cli struct {
+	t      *testing.T
+	binary string
+	dir    string
+	env    []string
+}
+
+func newCLI(t *testing.T, settings keys) *cli {
+	t.Helper()
+	c := &cli{t: t, binary: teststack.Binary(t), dir: t.TempDir()}
+	settings["format"] = "json"
+	text, err := yaml.Marshal(settings)
+	noError(t, err)
+	noError(t, os.WriteFile(filepath.Join(c.dir, "dqsweep.yaml"), text, 0o600))
+	return c
+}
+
+// watchedSpark returns the spark section for a local Spark whose submissions are counted.
+func watchedSpark(t *testing.T) (keys, submissions) {
+	options := sparksql.Options{Submit: filepath.Join(teststack.SparkHome(t, teststack.Spark4), "bin", "spark-submit")}
+	watched := watchSubmissions(t, &options)
+	t.Setenv("SPARK_HOME", teststack.SparkHome(t, teststack.Spark4))
+	t.Setenv("SPARK_LOCAL_IP", "127.0.0.1")
+	return keys{"submit": options.Submit, "work_dir": options.WorkDir, "master": "local[2]", "args": smallSpark}, watched
+}
+
+// printed is the output of one command.
+type printed struct {
+	t              *testing.T
+	stdout, stderr string
+}
+
+// run runs a command, and wants an exit code.
+func (c *cli) run(code int, args ...string) printed {
+	c.t.Helper()
+	ctx, cancel := context.WithTimeout(c.t.Context(), hangLimit)
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	command := exec.CommandContext(ctx, c.binary, args...)
+	command.Dir, command.Env, command.Stdout, command.Stderr = c.dir, append(os.Environ(), c.env...), &stdout, &stderr
+	if err := command.Run(); command.ProcessState.ExitCode() != code {
+		broken := slices.DeleteFunc(strings.Split(stdout.String(), "\n"), func(line string) bool { return !strings.Contains(line, `"status":"error"`) })
+		c.t.Fatalf("dqsweep %s: %v, want exit status %d\n%.3000s\n%.3000s", strings.Join(args, " "), err, code,
+			cmp.Or(strings.Join(broken, "\n"), stdout.String()), stderr.String())
+	}
+	return printed{c.t, stdout.String(), stderr.String()}
+}
+
+func (p printed) results() []results.Result { return transporttest.Parse(p.t, []byte(p.stdout)) }
+
+// summary gives a line for each result of some kinds of check, sorted.
+func (p printed) summary(checks ...string) (lines []string) {
+	for _, r := range p.results() {
+		if !slices.Contains(checks, r.Check) {
+			continue
+		}
+		outcome := r.Reason
+		if r.Value != nil {
+			outcome = fmt.Sprint(*r.Value, " ", r.Engine)
+		}
+		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(r.Table, r.Check, r.Column, r.Status, outcome)), " "))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+// errorsMention wants some error results, each with every part in its message.
+func (p printed) errorsMention(parts ...string) {
+	p.t.Helper()
+	broken := slices.DeleteFunc(p.results(), func(r results.Result) bool { return r.Status != results.Error })
+	if len(broken) == 0 {
+		p.t.Fatalf("no result is an error:\n%s", p.stdout)
+	}
+	p.t.Log(broken[0].Message)
+	for _, r := range broken {
+		mentions(p.t, r.Message, parts...)
+	}
+}
