@@ -77,9 +77,10 @@ func (t *Timeline) Expect(values []float64, options Options) Band {
 		Expected: lower + (upper-lower)/2,
 		High:     max(scale.back(max(level+most+up/sensitivity, restHigh)), upper+options.floor(upper)/sensitivity),
 	}
-	if scale == Count && f.deviation*math.Sqrt(band.Expected) > 0.4 {
-		// The series is about as noisy as chance, whose five deviations are 2.5 in square roots.
-		root, chance := math.Sqrt(band.Expected), 2.5/sensitivity
+	if scale == Count {
+		// In square roots, five deviations of chance are 2.5. A series that is steadier than chance gets less.
+		root := math.Sqrt(max(band.Expected, 0))
+		chance := 2.5 * min(1, 1.5*f.deviation*root) / sensitivity
 		band.Low, band.High = min(band.Low, math.Pow(max(0, root-chance), 2)), max(band.High, math.Pow(root+chance, 2))
 	}
 	return scale.confine(band)

@@ -3,8 +3,10 @@ package main
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
+	"dqsweep/internal/demo"
 	"dqsweep/internal/transporttest"
 	"dqsweep/results"
 )
@@ -31,6 +33,31 @@ func TestTransport(t *testing.T) {
 		return fromHistory(r) && r.Period == 20130208 && r.Column == "dep_time" && r.Metric == "null_share"
 	}) {
 		t.Error("the blizzard was not found")
+	}
+}
+
+func TestDemo(t *testing.T) {
+	outcome, err := checkDemo(t.Context(), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if alarms, healthy := outcome.falseAlarms(); 100*len(alarms) >= healthy {
+		t.Errorf("of %d healthy table-days these warn: %+v", healthy, alarms)
+	}
+	if missed := outcome.missed(); len(missed) > 0 {
+		t.Errorf("missed %+v", missed)
+	}
+	for word, want := range map[string]string{
+		"scooters": "extra_keys vehicle_type",
+		"half":     "anomaly rows",
+		"vanished": "lost_keys carrier",
+		"latitude": "range latitude; anomaly latitude zero_share",
+		"1e9":      "range penalty",
+	} {
+		fault := outcome.planted[slices.IndexFunc(outcome.planted, func(f demo.Fault) bool { return strings.Contains(f.What, word) })]
+		if got := strings.Join(outcome.namesOf(fault), "; "); got != want {
+			t.Errorf("%s: found %q, want %q", fault.What, got, want)
+		}
 	}
 }
 
