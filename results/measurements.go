@@ -39,7 +39,7 @@ func (s *Store) Load(ctx context.Context, table string, from, to catalog.Period)
 	var records []Record
 	var record Record
 	var blob []byte
-	err := eachRow(ctx, s.db, `SELECT p.period, p.run_id, p.files, m.data
+	err := s.session(ctx).each(`SELECT p.period, p.run_id, p.files, m.data
 		FROM tables t JOIN periods p ON p.table_id = t.id
 		LEFT JOIN measurements m ON m.table_id = p.table_id AND m.period = p.period
 		WHERE t.environment = ? AND t.name = ? AND p.period BETWEEN ? AND ? ORDER BY p.period`,
@@ -56,8 +56,8 @@ func (s *Store) Load(ctx context.Context, table string, from, to catalog.Period)
 
 // Latest returns a table's latest stored period, or catalog.Undated.
 func (s *Store) Latest(ctx context.Context, table string) (latest catalog.Period, err error) {
-	err = s.db.QueryRowContext(ctx, `SELECT coalesce(max(p.period), 0) FROM tables t JOIN periods p ON p.table_id = t.id
-		WHERE t.environment = ? AND t.name = ?`, s.options.Environment, table).Scan(&latest)
+	err = s.session(ctx).scan(&latest, `SELECT coalesce(max(p.period), 0) FROM tables t JOIN periods p ON p.table_id = t.id
+		WHERE t.environment = ? AND t.name = ?`, s.options.Environment, table)
 	return latest, s.failed("read", err)
 }
 

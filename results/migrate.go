@@ -2,85 +2,56 @@ package results
 
 import (
 	"context"
-	"database/sql"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
-	"time"
-
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// The nth file takes a store from version n-1 to n. A released file never changes.
+// The nth file of a folder takes a store from version n-1 to n. A released file never changes.
 //
-//go:embed migrations/*.sql
+//go:embed migrations
 var migrations embed.FS
 
-// applicationID is "dqsw", and tells a store from some other program's database.
-const applicationID = 0x64717377
-
-// ErrForeign is the error of opening a file that is not a store. The file is left as it was.
-var ErrForeign = errors.New("it holds something else; choose another file")
+const errEmpty = noStore("there is none yet; run a check first, or name another store")
 
 // migrate reads and raises the version inside one transaction, so that processes
-// which start together on a new file do not race.
+// which start together on a new database do not race.
 func (s *Store) migrate(ctx context.Context) error {
-	files, err := fs.Glob(migrations, "migrations/*.sql")
+	files, err := fs.Glob(migrations, s.dialect.migrations()+"/*.sql")
 	if err != nil {
 		return err
 	}
-	if version, err := schemaVersion(ctx, s.db, len(files)); err != nil || version == len(files) {
+	if due, err := s.pending(s.session(ctx), files); err != nil || len(due) == 0 {
 		return err
 	}
-	if err := s.enableWAL(ctx); err != nil {
-		return err
-	}
-	return s.transact(ctx, func(tx *sql.Tx) error {
-		version, err := schemaVersion(ctx, tx, len(files))
+	return s.dialect.upgrade(ctx, s, func(tx session) error {
+		due, err := s.pending(tx, files)
 		if err != nil {
 			return err
 		}
-		for _, file := range files[version:] {
+		for _, file := range due {
 			script, err := migrations.ReadFile(file)
 			if err != nil {
 				return err
 			}
-			if _, err := tx.ExecContext(ctx, string(script)); err != nil {
+			if _, err := tx.querier.ExecContext(ctx, string(script)); err != nil {
 				return fmt.Errorf("%s: %w", file, err)
 			}
 		}
-		_, err = tx.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(files)))
-		return err
+		return tx.setVersion(tx, len(files))
 	})
 }
 
-func schemaVersion(ctx context.Context, q querier, latest int) (int, error) {
-	var version, application, objects int
-	err := q.QueryRowContext(ctx, `SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
-		FROM pragma_user_version, pragma_application_id`).Scan(&version, &application, &objects)
-	var failure *sqlite.Error
-	switch {
-	case errors.As(err, &failure) && failure.Code() == sqlite3.SQLITE_NOTADB, err == nil && application != applicationID && (objects > 0 || version != 0):
-		return 0, ErrForeign
+// pending returns the migrations that the store has not had.
+func (s *Store) pending(in session, files []string) ([]string, error) {
+	switch version, err := s.dialect.version(in); {
 	case err != nil:
-		return 0, err
-	case version > latest:
-		return 0, fmt.Errorf("it has format %d, and this dqsweep knows up to %d; upgrade dqsweep", version, latest)
-	}
-	return version, nil
-}
-
-// enableWAL lets readers work beside a writer. The switch does not wait for locks by itself.
-func (s *Store) enableWAL(ctx context.Context) error {
-	deadline := time.Now().Add(lockTimeout)
-	for {
-		_, err := s.db.ExecContext(ctx, "PRAGMA journal_mode = wal")
-		var failure *sqlite.Error
-		if !errors.As(err, &failure) || failure.Code()&0xff != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
-			return err
-		}
-		time.Sleep(10 * time.Millisecond)
+		return nil, err
+	case version > len(files):
+		return nil, fmt.Errorf("it has format %d, and this dqsweep knows up to %d; upgrade dqsweep", version, len(files))
+	case version <= 0 && s.options.MustExist:
+		return nil, errEmpty
+	default:
+		return files[max(version, 0):], nil
 	}
 }

@@ -22,7 +22,7 @@ type Filter struct {
 func (s *Store) Tables(ctx context.Context) ([]string, error) {
 	var names []string
 	var name string
-	err := eachRow(ctx, s.db, `SELECT name FROM tables WHERE environment = ? ORDER BY name`, []any{s.options.Environment}, []any{&name},
+	err := s.session(ctx).each(`SELECT name FROM tables WHERE environment = ? ORDER BY name`, []any{s.options.Environment}, []any{&name},
 		func() error {
 			names = append(names, name)
 			return nil
@@ -35,19 +35,18 @@ func (s *Store) Results(ctx context.Context, filter Filter, visit func(Result) e
 	var r Result
 	var segment, samples []byte
 	var visitErr error
-	err := eachRow(ctx, s.db, `SELECT t.name, r.period, c.kind, c.rule, c.column_name, c.metric, nullif(c.segment, ''),
+	conditions, args := "", []any{s.options.Environment, filter.From.Month(), cmp.Or(filter.To, math.MaxInt32), filter.From.Month(), filter.From}
+	for _, list := range [][2]string{{"t.name", jsonList(filter.Tables)}, {"c.kind", jsonList(filter.Checks)}, {"v.status", jsonList(filter.Statuses)}} {
+		if list[1] != "[]" {
+			conditions, args = conditions+" AND "+list[0]+" IN (SELECT value FROM json_each(?))", append(args, list[1])
+		}
+	}
+	err := s.session(ctx).each(`SELECT t.name, r.period, c.kind, c.rule, c.column_name, c.metric, nullif(c.segment, ''),
 			v.status, r.value, r.low, r.high, r.row_count, v.engine, v.reason, v.message, r.samples
-		FROM tables t CROSS JOIN results r ON r.table_id = t.id
+		FROM tables t CROSS JOIN results r
 		JOIN checks c ON c.id = r.check_id JOIN verdicts v ON v.id = r.verdict_id
-		WHERE t.environment = ?1 AND (?2 = '[]' OR t.name IN (SELECT value FROM json_each(?2)))
-			AND r.period BETWEEN ?3 AND ?5 AND (r.period = ?3 OR r.period >= ?4)
-			AND (?6 = '[]' OR c.kind IN (SELECT value FROM json_each(?6)))
-			AND (?7 = '[]' OR v.status IN (SELECT value FROM json_each(?7)))
-		ORDER BY t.name, r.period, r.check_id`,
-		[]any{
-			s.options.Environment, jsonList(filter.Tables), filter.From.Month(), filter.From, cmp.Or(filter.To, math.MaxInt32),
-			jsonList(filter.Checks), jsonList(filter.Statuses),
-		},
+		WHERE r.table_id = t.id AND t.environment = ? AND r.period BETWEEN ? AND ? AND (r.period = ? OR r.period >= ?)`+conditions+`
+		ORDER BY t.name, r.period, r.check_id`, args,
 		[]any{
 			&r.Table, &r.Period, &r.Check, &r.Rule, &r.Column, &r.Metric, &segment,
 			&r.Status, &r.Value, &r.Low, &r.High, &r.Rows, &r.Engine, &r.Reason, &r.Message, &samples,
@@ -58,4 +57,19 @@ func (s *Store) Results(ctx context.Context, filter Filter, visit func(Result) e
 			return visitErr
 		})
 	return cmp.Or(visitErr, s.failed("read", err))
+}
+
+// Tallies calls visit with the count of each table's results in each stored period
+// from one to another, inclusive, by table and then by period. It reads no result.
+func (s *Store) Tallies(ctx context.Context, from, to catalog.Period, visit func(table string, period catalog.Period, tally Tally)) error {
+	var table string
+	var period catalog.Period
+	var t Tally
+	return s.failed("read", s.session(ctx).each(`SELECT t.name, p.period, p.passed, p.warned, p.failed, p.skipped, p.errors
+		FROM tables t CROSS JOIN periods p WHERE p.table_id = t.id AND t.environment = ? AND p.period BETWEEN ? AND ? ORDER BY t.name, p.period`,
+		[]any{s.options.Environment, from, to}, []any{&table, &period, &t.Passed, &t.Warned, &t.Failed, &t.Skipped, &t.Errors},
+		func() error {
+			visit(table, period, t)
+			return nil
+		}))
 }

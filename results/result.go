@@ -52,6 +52,10 @@ type Scope struct {
 	Check, Rule, Column string
 }
 
+func (s Scope) storable() Scope {
+	return Scope{storable(s.Check), storable(s.Rule), storable(s.Column)}
+}
+
 // Tally counts results by status.
 type Tally struct {
 	Passed, Warned, Failed, Skipped, Errors int

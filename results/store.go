@@ -1,10 +1,11 @@
-// Package results stores runs, measurements and results in SQLite.
+// Package results stores runs, measurements, results, incidents and waiting alerts,
+// in a SQLite file or in PostgreSQL.
 //
 // A result is one narrow row: its identity and its words are kept once, in other
 // tables. A period's measurements are one versioned blob, and one rollup row
-// counts its results. The schema is in migrations/.
+// counts its results. The schemas are in migrations/.
 //
-// A Store is safe for concurrent use, and several processes may share its file.
+// A Store is safe for concurrent use, and several processes may share its database.
 // Whichever commits last, what a later run wrote is never replaced by an earlier one.
 package results
 
@@ -14,21 +15,32 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
-	"path/filepath"
+	"strings"
 	"sync"
 	"time"
-
-	_ "modernc.org/sqlite" // the driver, in pure Go
 )
 
 // Options say which store to open.
 type Options struct {
-	// Path is the SQLite file, which is created if need be. The default is dqsweep.db.
+	// Path is a SQLite file or a postgres:// address. The default is dqsweep.db.
 	Path string
 	// Environment keeps apart the results of several warehouses. The default is "default".
 	Environment string
+	// MustExist refuses to make a store where there is none.
+	MustExist bool
+	// Now dates runs, alerts and leases. The default is time.Now.
+	Now func() time.Time
 }
+
+// ErrNoStore matches the error of an Options.Path that can hold no store, holds something
+// else, or holds nothing although it must. Whatever is there is left as it was.
+var ErrNoStore = errors.New("not a store")
+
+// noStore is an ErrNoStore with its remedy.
+type noStore string
+
+func (e noStore) Error() string      { return string(e) }
+func (noStore) Is(target error) bool { return target == ErrNoStore }
 
 // lockTimeout is how long to wait for another process's transaction.
 const lockTimeout = 2 * time.Minute
@@ -36,32 +48,33 @@ const lockTimeout = 2 * time.Minute
 // Store is one environment of an open store.
 type Store struct {
 	db      *sql.DB
+	dialect dialect
+	// name is the path, or the address without its password.
+	name    string
 	options Options
 	// writing queues this process's transactions, which SQLite would make poll.
 	writing sync.Mutex
 }
 
-// Open opens a store, and brings its schema up to date.
+// Open opens a store, and brings its schema up to date. No error holds the password of an address.
 func Open(ctx context.Context, options Options) (*Store, error) {
 	options.Path = cmp.Or(options.Path, "dqsweep.db")
 	options.Environment = cmp.Or(options.Environment, "default")
-	path, err := filepath.Abs(options.Path)
-	if err != nil {
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	s := &Store{options: options}
+	connect := s.openSQLite
+	if strings.Contains(options.Path, ":/") || strings.Contains(options.Path, "password=") {
+		connect = s.openPostgres
+	}
+	if err := connect(); err != nil {
 		return nil, err
 	}
-	address := url.URL{Scheme: "file", Path: path, RawQuery: url.Values{
-		"_txlock": {"immediate"},
-		"_pragma": {fmt.Sprintf("busy_timeout(%d)", lockTimeout.Milliseconds()), "synchronous(normal)"},
-	}.Encode()}
-	db, err := sql.Open("sqlite", address.String())
-	if err != nil {
-		return nil, err
+	if err := s.migrate(ctx); err != nil {
+		return nil, errors.Join(s.failed("open", err), s.db.Close())
 	}
-	store := &Store{db: db, options: options}
-	if err := store.migrate(ctx); err != nil {
-		return nil, errors.Join(store.failed("open", err), db.Close())
-	}
-	return store, nil
+	return s, nil
 }
 
 // Close closes the store.
@@ -71,7 +84,7 @@ func (s *Store) failed(operation string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s the store %s: %w", operation, s.options.Path, err)
+	return fmt.Errorf("%s the store %s: %w", operation, s.name, err)
 }
 
 // Run identifies a run. A run that began later has a larger one.
@@ -79,20 +92,26 @@ type Run int64
 
 // BeginRun records the start of a run. Call it before looking at any file.
 func (s *Store) BeginRun(ctx context.Context, command string) (run Run, err error) {
-	err = s.db.QueryRowContext(ctx, `INSERT INTO runs (environment, command, started_at) VALUES (?, ?, ?) RETURNING id`,
-		s.options.Environment, command, now()).Scan(&run)
+	err = s.session(ctx).scan(&run, `INSERT INTO runs (environment, command, started_at) VALUES (?, ?, ?) RETURNING id`,
+		s.options.Environment, command, s.stamp(0))
 	return run, s.failed("write to", err)
 }
 
 // FinishRun records that a run got to its end.
 func (s *Store) FinishRun(ctx context.Context, run Run) error {
-	_, err := s.db.ExecContext(ctx, `UPDATE runs SET finished_at = ? WHERE id = ?`, now(), run)
-	return s.failed("write to", err)
+	return s.failed("write to", s.session(ctx).exec(`UPDATE runs SET finished_at = ? WHERE id = ?`, s.stamp(0), run))
 }
 
-func now() string { return time.Now().UTC().Format(time.RFC3339) }
+// stamp writes a time so far from now, in a form that sorts.
+func (s *Store) stamp(ahead time.Duration) string {
+	return s.options.Now().Add(ahead).UTC().Format(time.RFC3339)
+}
 
-func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
+func (s *Store) session(ctx context.Context) session {
+	return session{ctx: ctx, querier: s.db, dialect: s.dialect}
+}
+
+func (s *Store) transact(ctx context.Context, work func(tx session) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	tx, err := s.db.BeginTx(ctx, nil)
@@ -100,32 +119,12 @@ func (s *Store) transact(ctx context.Context, work func(*sql.Tx) error) error {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-// querier is a database or a transaction.
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-}
-
-// eachRow runs a query, scans each row into the same targets, and calls visit after each.
-func eachRow(ctx context.Context, q querier, query string, args, targets []any, visit func() error) error {
-	rows, err := q.QueryContext(ctx, query, args...)
+	inside, err := s.dialect.begin(session{ctx: ctx, querier: tx, dialect: s.dialect})
 	if err != nil {
 		return err
 	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(targets...); err != nil {
-			return err
-		}
-		if err := visit(); err != nil {
-			return err
-		}
+	if err := work(inside); err != nil {
+		return err
 	}
-	return rows.Err()
+	return tx.Commit()
 }

@@ -1,76 +1,59 @@
 package results
 
 import (
-	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"strings"
 )
 
-const (
-	resultFields = 10
-	// insertBatch is how many results one statement inserts.
-	insertBatch = 16
-)
+const resultFields = 10
 
-// writer writes one table's rows inside a transaction. It prepares each statement
-// once, and remembers the identities and verdicts that it has interned.
+// writer writes one table's rows inside a transaction. It remembers the identities and verdicts that it has interned.
 type writer struct {
-	ctx        context.Context
-	tx         *sql.Tx
-	table      int64
-	statements map[string]*sql.Stmt
-	checks     map[[5]string]int64
-	verdicts   map[[4]string]int64
+	session
+	table    int64
+	checks   map[[5]string]int64
+	verdicts map[[4]string]int64
 	// queued holds the fields of the results that are not yet inserted.
 	queued []any
 }
 
-func newWriter(ctx context.Context, tx *sql.Tx, environment, table string) (w *writer, err error) {
-	// The transaction still ends with ctx; the driver would start a goroutine to watch it in every statement.
-	w = &writer{ctx: context.WithoutCancel(ctx), tx: tx, statements: map[string]*sql.Stmt{}, checks: map[[5]string]int64{}, verdicts: map[[4]string]int64{}}
-	w.table, err = w.intern(`SELECT id FROM tables WHERE environment = ? AND name = ?`,
-		`INSERT INTO tables (environment, name) VALUES (?, ?) RETURNING id`, environment, table)
+func newWriter(tx session, environment, table string) (*writer, error) {
+	w := &writer{session: tx, verdicts: map[[4]string]int64{}}
+	// The update changes nothing, but makes the table's other writers wait for this one.
+	err := w.scan(&w.table, `INSERT INTO tables (environment, name) VALUES (?, ?)
+		ON CONFLICT (environment, name) DO UPDATE SET name = excluded.name RETURNING id`, environment, table)
 	return w, err
 }
 
-func (w *writer) prepare(query string) (statement *sql.Stmt, err error) {
-	if statement = w.statements[query]; statement == nil {
-		statement, err = w.tx.PrepareContext(w.ctx, query)
-		w.statements[query] = statement
-	}
-	return statement, err
-}
-
-func (w *writer) exec(query string, args ...any) error {
-	statement, err := w.prepare(query)
-	if err == nil {
-		_, err = statement.ExecContext(w.ctx, args...)
-	}
-	return err
-}
-
-func (w *writer) scan(target any, query string, args ...any) error {
-	statement, err := w.prepare(query)
-	if err != nil {
-		return err
-	}
-	return statement.QueryRowContext(w.ctx, args...).Scan(target)
-}
-
-func (w *writer) intern(find, insert string, args ...any) (id int64, err error) {
-	if err = w.scan(&id, find, args...); errors.Is(err, sql.ErrNoRows) {
-		err = w.scan(&id, insert, args...)
-	}
-	return id, err
+func (w *writer) loadChecks() error {
+	var id int64
+	var key [5]string
+	w.checks = map[[5]string]int64{}
+	return w.each(`SELECT id, kind, rule, column_name, metric, segment FROM checks WHERE table_id = ?`,
+		[]any{w.table}, []any{&id, &key[0], &key[1], &key[2], &key[3], &key[4]},
+		func() error {
+			w.checks[key] = id
+			return nil
+		})
 }
 
 func (w *writer) checkID(r *Result) (id int64, err error) {
+	if w.checks == nil {
+		if err := w.loadChecks(); err != nil {
+			return 0, err
+		}
+	}
 	key := [5]string{r.Check, r.Rule, r.Column, r.Metric, string(r.Segment)}
+	if id = w.checks[key]; id != 0 {
+		return id, nil
+	}
+	for i := range key {
+		key[i] = storable(key[i])
+	}
 	if id = w.checks[key]; id == 0 {
-		id, err = w.intern(`SELECT id FROM checks WHERE table_id = ? AND kind = ? AND rule = ? AND column_name = ? AND metric = ? AND segment = ?`,
-			`INSERT INTO checks (table_id, kind, rule, column_name, metric, segment) VALUES (?, ?, ?, ?, ?, ?) RETURNING id`,
+		err = w.scan(&id, `INSERT INTO checks (table_id, kind, rule, column_name, metric, segment) VALUES (?, ?, ?, ?, ?, ?) RETURNING id`,
 			w.table, key[0], key[1], key[2], key[3], key[4])
 		w.checks[key] = id
 	}
@@ -79,11 +62,14 @@ func (w *writer) checkID(r *Result) (id int64, err error) {
 
 func (w *writer) verdictID(r *Result) (id int64, err error) {
 	key := [4]string{r.Message, string(r.Status), r.Engine, r.Reason}
-	if id = w.verdicts[key]; id == 0 {
-		id, err = w.intern(`SELECT id FROM verdicts WHERE message = ? AND status = ? AND engine = ? AND reason = ?`,
-			`INSERT INTO verdicts (message, status, engine, reason) VALUES (?, ?, ?, ?) RETURNING id`, key[0], key[1], key[2], key[3])
-		w.verdicts[key] = id
+	if id = w.verdicts[key]; id != 0 {
+		return id, nil
 	}
+	err = w.scan(&id, `SELECT id FROM verdicts WHERE message = ? AND status = ? AND engine = ? AND reason = ?`, key[0], key[1], key[2], key[3])
+	if errors.Is(err, sql.ErrNoRows) {
+		err = w.scan(&id, `INSERT INTO verdicts (message, status, engine, reason) VALUES (?, ?, ?, ?) RETURNING id`, key[0], key[1], key[2], key[3])
+	}
+	w.verdicts[key] = id
 	return id, err
 }
 
@@ -102,7 +88,7 @@ func (w *writer) insert(update Update, r *Result) error {
 	}
 	w.queued = append(w.queued, w.table, int64(update.Period), check, int64(update.Run), verdict,
 		nullable(r.Rows), nullable(r.Value), nullable(r.Low), nullable(r.High), samples)
-	if len(w.queued) < insertBatch*resultFields {
+	if len(w.queued) < w.insertBatch()*resultFields {
 		return nil
 	}
 	return w.flush()

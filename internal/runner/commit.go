@@ -54,7 +54,7 @@ func (t *table) commit(ctx context.Context) error {
 			updates = append(updates, h.update)
 		}
 	}
-	if err := t.Store.Commit(ctx, t.name, updates); err != nil {
+	if err := t.Store.Commit(ctx, t.name, updates, nil); err != nil {
 		return err
 	}
 	return t.report(hearings)

@@ -70,3 +70,42 @@ CREATE TABLE measurements (
     data     BLOB NOT NULL, -- a version byte, then all the period's measurements
     UNIQUE (table_id, period)
 );
+
+CREATE TABLE incidents (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT, -- people quote it, so it is never reused
+    table_id     INTEGER NOT NULL REFERENCES tables,
+    kind         TEXT NOT NULL,
+    rule         TEXT NOT NULL,
+    column_name  TEXT NOT NULL,
+    segment      TEXT NOT NULL,
+    state        TEXT NOT NULL, -- open, stopped or resolved
+    status       TEXT NOT NULL, -- the worst of its results
+    first_period INTEGER NOT NULL,
+    last_period  INTEGER NOT NULL,
+    detail       TEXT NOT NULL  -- a JSON object: the bad periods, and what people were told
+);
+CREATE INDEX incidents_of_table ON incidents (table_id);
+
+-- One row is one piece of news for one route.
+CREATE TABLE outbox (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    environment TEXT NOT NULL,
+    route       TEXT NOT NULL,
+    incident_id INTEGER REFERENCES incidents,
+    await_run   INTEGER REFERENCES runs,
+    once        TEXT,
+    queued_at   TEXT NOT NULL,
+    sent_at     TEXT,
+    body        TEXT NOT NULL -- a JSON object, emptied once it is sent
+);
+CREATE UNIQUE INDEX outbox_once ON outbox (environment, route, once) WHERE once IS NOT NULL;
+CREATE INDEX outbox_waiting ON outbox (environment, route) WHERE sent_at IS NULL;
+
+-- Who is sending a route's alerts.
+CREATE TABLE leases (
+    environment TEXT NOT NULL,
+    route       TEXT NOT NULL,
+    holder      TEXT NOT NULL,
+    expires_at  TEXT NOT NULL,
+    PRIMARY KEY (environment, route)
+);
