@@ -10,6 +10,7 @@ import (
 var (
 	flagTag     = regexp.MustCompile(`(?i)^(PK|NotNull|Period|Segment)`)
 	argumentTag = regexp.MustCompile(`(?i)^(Range|In|Match|Ref|Skip)( *)\(`)
+	rangeBounds = regexp.MustCompile(`(?s)^("(?:[^"]|"")*"\s*|.*?)\.\.(.*)$`)
 	allTags     = []Tag{TagPK, TagNotNull, TagPeriod, TagSegment, TagRange, TagIn, TagMatch, TagRef, TagSkip}
 )
 
@@ -18,7 +19,8 @@ var (
 //	PK|NotNull|Range(0..120)|Match("a|b")|Speed, km/h
 //
 // Tags are whole tokens in any letter case. The first token that is not a tag
-// starts the description. A tag with bad arguments is recorded in Tags.Faults.
+// starts the description; so does an empty one, as in "PK||Period". A tag with
+// bad arguments is recorded in Tags.Faults.
 func ParseComment(comment, separator string) (tags Tags, description string) {
 	rest := strings.TrimSpace(comment)
 	for rest != "" {
@@ -28,7 +30,54 @@ func ParseComment(comment, separator string) (tags Tags, description string) {
 		}
 		rest = after
 	}
-	return tags, rest
+	return tags, strings.TrimSpace(strings.TrimPrefix(rest, strings.TrimSpace(separator)))
+}
+
+// FormatComment writes the comment that ParseComment reads as these tags and this description.
+func FormatComment(tags Tags, description, separator string) string {
+	tokens := tags.Tokens(separator)
+	if description = strings.TrimSpace(description); description == "" {
+		return strings.Join(tokens, separator)
+	}
+	if _, read := ParseComment(description, separator); read != description {
+		tokens = append(tokens, "") // or the description would pass for a tag
+	}
+	return strings.Join(append(tokens, description), separator)
+}
+
+// Tokens returns the tags as a comment spells them, in a fixed order. It leaves out Faults.
+func (t Tags) Tokens(separator string) []string {
+	var tokens []string
+	add := func(tag Tag, present bool, arguments string) {
+		if arguments != "" {
+			arguments = "(" + arguments + ")"
+		}
+		if present {
+			tokens = append(tokens, string(tag)+arguments)
+		}
+	}
+	optional := func(text string) string {
+		if text == "" {
+			return ""
+		}
+		return quote(text, separator)
+	}
+	bound := func(text string) string {
+		if strings.Contains("."+text+".", "..") && text != "" {
+			return inQuotes(text)
+		}
+		return optional(text)
+	}
+	add(TagPK, t.Key, "")
+	add(TagNotNull, t.NotNull, "")
+	add(TagPeriod, t.Period, "")
+	add(TagSegment, t.Segment, "")
+	add(TagRange, t.HasRange(), bound(t.Min)+".."+bound(t.Max))
+	add(TagIn, len(t.In) > 0, FormatList(t.In, separator))
+	add(TagMatch, t.Match != "", optional(t.Match))
+	add(TagRef, t.Ref != "", optional(t.Ref))
+	add(TagSkip, len(t.Skip) > 0, FormatList(t.Skip, separator))
+	return tokens
 }
 
 // readTag takes one tag from the start of text, and returns what follows its separator.
@@ -74,7 +123,7 @@ func tagNamed(name string) Tag {
 func endOfToken(text, separator string) (rest string, ok bool) {
 	if rest, ok = strings.CutPrefix(text, separator); !ok {
 		text = strings.TrimSpace(text)
-		rest, ok = strings.CutPrefix(text, separator)
+		rest, ok = strings.CutPrefix(text, strings.TrimSpace(separator))
 	}
 	return strings.TrimSpace(rest), ok || text == ""
 }
@@ -111,10 +160,11 @@ func (t *Tags) setArguments(tag Tag, text string) (err error) {
 	}
 	switch tag {
 	case TagRange:
-		low, high, ok := strings.Cut(text, "..")
-		t.Min, t.Max = unquote(low), unquote(high)
-		if !ok || !t.HasRange() {
-			t.Min, t.Max = "", ""
+		t.Min, t.Max = "", ""
+		if bounds := rangeBounds.FindStringSubmatch(text); bounds != nil {
+			t.Min, t.Max = unquote(bounds[1]), unquote(bounds[2])
+		}
+		if !t.HasRange() {
 			return errors.New("write it as Range(0..120), Range(0..) or Range(..120)")
 		}
 	case TagIn:
@@ -127,31 +177,4 @@ func (t *Tags) setArguments(tag Tag, text string) (err error) {
 		t.Skip, err = ParseList(strings.ToLower(text))
 	}
 	return err
-}
-
-var listItem = regexp.MustCompile(`^[\s\p{Zs}]*("(?:[^"]|"")*"|[^",\s\p{Zs}][^,\n]*|)[ \t\r\p{Zs}]*(?:[,\n]|$)`)
-
-// ParseList reads values separated by commas or line breaks. A value that holds a
-// comma, or is empty, goes in double quotes, with "" for a quote.
-func ParseList(text string) ([]string, error) {
-	var values []string
-	for text != "" {
-		item := listItem.FindStringSubmatch(text)
-		if item == nil {
-			return nil, fmt.Errorf("a quote is not closed at %s", strings.TrimSpace(text))
-		}
-		if item[1] != "" {
-			values = append(values, unquote(item[1]))
-		}
-		text = text[len(item[0]):]
-	}
-	return values, nil
-}
-
-func unquote(text string) string {
-	text = strings.TrimSpace(text)
-	if len(text) < 2 || text[0] != '"' || text[len(text)-1] != '"' {
-		return text
-	}
-	return strings.ReplaceAll(text[1:len(text)-1], `""`, `"`)
 }

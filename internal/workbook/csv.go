@@ -1,0 +1,74 @@
+package workbook
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+
+func decodeCSV(data []byte, isHeader func([]string) bool) ([]Tab, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
+	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+		return nil, errors.New(`it is not UTF-8 text, but perhaps in a legacy encoding such as Windows-1251; save it as "CSV UTF-8" or XLSX`)
+	}
+	text := lineEnds.Replace(string(data))
+	for _, separator := range ",;\t|" {
+		if rows := splitRows(text, separator); slices.ContainsFunc(rows, func(row Row) bool { return isHeader(row.Cells) }) {
+			return []Tab{{Rows: rows, Delimited: true}}, nil
+		}
+	}
+	return []Tab{{Rows: splitRows(text, ','), Delimited: true}}, nil
+}
+
+func newReader(text string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+	return reader
+}
+
+// splitRows reads one record at a time, so that a stray quote spoils only its own line.
+func splitRows(text string, separator rune) (rows []Row) {
+	for number := 1; text != ""; number++ {
+		line, rest, _ := strings.Cut(text, "\n")
+		if line == "" {
+			text = rest
+			continue
+		}
+		reader := newReader(text, separator)
+		cells, err := reader.Read()
+		row := Row{Number: number, Cells: cells}
+		if err == nil {
+			rest = text[reader.InputOffset():]
+		} else {
+			reader = newReader(line, separator)
+			reader.LazyQuotes = true
+			row.Cells, _ = reader.Read() // nothing is a mistake to a lazy reader
+			// A quote inside a plain cell, as in 5" screen, has one meaning.
+			if failure := (*csv.ParseError)(nil); !errors.Is(err, csv.ErrBareQuote) || errors.As(err, &failure) && failure.Line > 1 {
+				row.Fault = "a quote is out of place; put a cell that holds a quote in quotes, and double the inner one"
+			}
+		}
+		rows, text = append(rows, row), rest
+	}
+	return rows
+}
+
+// WriteCSV writes rows of text.
+func WriteCSV(w io.Writer, rows [][]string) error {
+	guarded := make([][]string, len(rows))
+	for i, row := range rows {
+		for _, cell := range row {
+			guarded[i] = append(guarded[i], asText(cell))
+		}
+	}
+	return csv.NewWriter(w).WriteAll(guarded)
+}

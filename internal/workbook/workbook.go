@@ -1,0 +1,92 @@
+// Package workbook turns CSV and XLSX files into tabs of text cells, and back.
+// It knows how spreadsheets save a grid, and nothing of what the cells mean.
+//
+// Text that it writes is never taken for a formula, and reads back unchanged.
+package workbook
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+)
+
+// MaxBytes is the size of the largest file that is read.
+const MaxBytes = 64 << 20
+
+// Tab is one grid of cells.
+type Tab struct {
+	// Name is empty for a CSV file.
+	Name string
+	Rows []Row
+	// Delimited is set for CSV, where a stray separator shifts the cells after it.
+	Delimited bool
+}
+
+// Row is one row of a tab. It may lack its trailing empty cells.
+type Row struct {
+	// Number is the one that a spreadsheet shows, from 1.
+	Number int
+	Cells  []string
+	// Fault says why the cells cannot be trusted.
+	Fault string `json:",omitempty"`
+}
+
+// Decode reads a CSV or XLSX file, whatever its name. Spreadsheets separate the cells
+// of a CSV as their locale likes, so the separator is the one that makes some row a header.
+func Decode(r io.Reader, isHeader func(cells []string) bool) ([]Tab, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(data) > MaxBytes:
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxBytes>>20)
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return decodeXLSX(data)
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		return nil, errors.New("it is an old XLS file, or has a password; save it as XLSX without one")
+	}
+	return decodeCSV(data, isHeader)
+}
+
+// Add appends the next row.
+func (t *Tab) Add(cells []string) {
+	t.Rows = append(t.Rows, Row{Number: len(t.Rows) + 1, Cells: cells})
+}
+
+// MergeDown repeats a merged cell in the rows that it covers. Positions count from 0, and end is not covered.
+func (t *Tab) MergeDown(column, start, end int) {
+	if start < 0 || start >= len(t.Rows) || column < 0 || column >= len(t.Rows[start].Cells) {
+		return
+	}
+	for i := start + 1; i < min(end, len(t.Rows)); i++ {
+		row := &t.Rows[i]
+		row.Cells = append(row.Cells, make([]string, max(column+1-len(row.Cells), 0))...)
+		row.Cells[column] = t.Rows[start].Cells[column]
+	}
+}
+
+var (
+	// formula matches what a spreadsheet would evaluate, and the same behind the apostrophes that stop it.
+	formula = regexp.MustCompile(`^'*[=+@-]`)
+	number  = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
+)
+
+// Text returns a cell without the spaces, visible or not, that typing and pasting
+// leave around it, and without the apostrophe that keeps it from being a formula.
+func Text(cell string) string {
+	cell = strings.Trim(cell, " \t\r\n\u00a0\u2007\u2009\u202f\u200b\u200e\u200f\u2060\u3000\ufeff\x1a")
+	if formula.MatchString(cell) {
+		return strings.TrimPrefix(cell, "'")
+	}
+	return cell
+}
+
+func asText(cell string) string {
+	if formula.MatchString(cell) && !number.MatchString(cell) {
+		return "'" + cell
+	}
+	return cell
+}
