@@ -1,8 +1,10 @@
 package parquetscan
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
+	"sync"
 
 	"github.com/apache/arrow/go/v17/arrow"
 
@@ -26,7 +28,10 @@ type numberGauge struct {
 	lowest, highest sampler
 }
 
-const rankSize = 8
+const (
+	rankSize  = 8
+	zeroOrder = 1 << 63
+)
 
 func numbers(s setting) func(*scan) gauge {
 	return func(in *scan) gauge {
@@ -55,7 +60,7 @@ func (g *numberGauge) add(b *batch) {
 		n++
 	}
 	g.span.Count += int64(n)
-	copy(g.orders.Extend(b.store, 8*n), scratch)
+	g.orders.Append(b.store, scratch[:8*n])
 }
 
 // ordinary returns the orders between which a value is finite, and neither an end nor a sample.
@@ -118,9 +123,6 @@ func (g *numberGauge) pass(visit func(orders []uint64)) error {
 	return g.job.ctx.Err()
 }
 
-// maxSorted is the most values that are quicker to sort than to narrow by another pass.
-const maxSorted = 1 << 16
-
 func (g *numberGauge) result(*crew.Worker) (measure.Measurement, error) {
 	n := g.span.Count
 	d := &measure.Distribution{Finite: n, NaN: g.nan, PosInf: g.posInf, NegInf: g.negInf}
@@ -128,7 +130,7 @@ func (g *numberGauge) result(*crew.Worker) (measure.Measurement, error) {
 		return measure.Measurement{Distribution: d}, nil
 	}
 	position := func(tenths int64) int64 { return (tenths*n+9)/10 - 1 }
-	limit := min(maxSorted, int64(g.job.grouper.Memory/32), max(n/64, 2048))
+	limit := min(n/16, int64(g.job.grouper.Memory/64))
 	quantiles, err := stats.Select(g.pass, g.span, []int64{position(1), position(5), position(9)}, limit)
 	if err != nil {
 		return measure.Measurement{}, err
@@ -139,6 +141,8 @@ func (g *numberGauge) result(*crew.Worker) (measure.Measurement, error) {
 	return measure.Measurement{Distribution: d}, g.describe(d)
 }
 
+var censuses = sync.Pool{New: func() any { return new(stats.Census) }}
+
 // describe makes the last pass, which needs the quantiles.
 func (g *numberGauge) describe(d *measure.Distribution) error {
 	median, spread, firstBin := d.P50, d.P90-d.P10, measure.Bin(d.Min)
@@ -147,13 +151,17 @@ func (g *numberGauge) describe(d *measure.Distribution) error {
 		return make([]int64, last+1)
 	}
 	bins, below, above := make([]int64, measure.Bin(d.Max)-firstBin+1), rings(d.Min), rings(d.Max)
-	var sum stats.Sum
+	census, core := censuses.Get().(*stats.Census), cmp.Or(spread, math.Inf(1))
+	defer censuses.Put(census)
+	census.Reset(math.Abs(min(max(d.Min, 0), d.Max)), max(math.Abs(d.Min), math.Abs(d.Max)))
 	err := g.pass(func(orders []uint64) {
+		var zeros int64
 		for _, order := range orders {
 			value := cell.Unorder(order)
-			sum.Add(value)
-			bins[measure.Bin(value)-firstBin]++
-			if math.Abs(value-median) < spread || spread == 0 {
+			if census.Add(math.Float64bits(value)); order == zeroOrder {
+				zeros++
+			}
+			if math.Abs(value-median) < core {
 				continue
 			}
 			if ring, ok := measure.Ring(value, median, spread); ok && value < median {
@@ -162,11 +170,18 @@ func (g *numberGauge) describe(d *measure.Distribution) error {
 				above[ring]++
 			}
 		}
+		d.Zeros += zeros
 	})
-	if firstBin <= 0 && -firstBin < len(bins) {
-		d.Zeros = bins[-firstBin]
+	// A cell lies within one bin, except that zero shares its cell with the least numbers.
+	for value, count := range census.Cells() {
+		if math.Float64bits(value) == 0 && d.Zeros > 0 {
+			bins[-firstBin], count = d.Zeros, count-d.Zeros
+		}
+		if count > 0 {
+			bins[measure.Bin(math.Copysign(max(math.Abs(value), math.SmallestNonzeroFloat64), value))-firstBin] += count
+		}
 	}
-	d.Mean, d.Histogram, d.Below, d.Above = sum.Mean(), occupied(bins, firstBin), occupied(below, 0), occupied(above, 0)
+	d.Mean, d.Histogram, d.Below, d.Above = census.Mean(), occupied(bins, firstBin), occupied(below, 0), occupied(above, 0)
 	return err
 }
 

@@ -19,6 +19,8 @@ type batch struct {
 	earlier bool
 	// store takes what the gauges keep.
 	store *spool.Store
+	// keys is room for a gauge to work in.
+	keys cell.Keys
 }
 
 // appendCells appends a row's cells in some columns.

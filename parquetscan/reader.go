@@ -1,6 +1,7 @@
 package parquetscan
 
 import (
+	"os"
 	"slices"
 
 	"dqsweep/catalog"
@@ -14,7 +15,7 @@ const (
 	batchRows = 4096
 	// batchCells shortens the batches of a very wide table.
 	batchCells = 64 * batchRows
-	// A window is what one read takes of a column: all of it, if the budget allows.
+	// A window is what one remote read takes of a column: all of it, if the budget allows.
 	minWindow, maxWindow = 64 << 10, 8 << 20
 	// usualPages is the room for a column's dictionary and its current page.
 	usualPages = 2 << 20
@@ -149,6 +150,9 @@ func (s *scan) giveUp(in input, o *origin, err error) error {
 
 func (s *scan) readGroup(w *crew.Worker, in input, file File, footer *parquetfile.Footer, group int, origins []origin) error {
 	window := min(max(s.readingSize/int64(2*s.Workers*max(len(origins), 1)), minWindow), maxWindow)
+	if _, local := file.(*os.File); local {
+		window = minWindow // a page that was just read is still in the cache
+	}
 	var memory int64
 	for i := range origins {
 		o := &origins[i]

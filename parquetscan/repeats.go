@@ -11,10 +11,9 @@ import (
 // repeatGauge answers Duplicates and Replays. The keys of earlier periods are marked.
 type repeatGauge struct {
 	*setting
-	job     *job
-	key     []int
-	keys    *keyed.Set
-	scratch []byte
+	job  *job
+	key  []int
+	keys *keyed.Set
 }
 
 func repeats(s setting) func(*scan) gauge {
@@ -25,12 +24,10 @@ func repeats(s setting) func(*scan) gauge {
 }
 
 func (g *repeatGauge) add(b *batch) {
-	key := g.scratch
+	b.keys.Build(b.columns, g.key, b.rows)
 	for row := range b.rows {
-		key = b.appendCells(key[:0], g.key, row)
-		g.keys.Add(b.store, key, nil, b.earlier)
+		g.keys.Add(b.store, b.keys.Row(row), nil, b.earlier)
 	}
-	g.scratch = key
 }
 
 func (g *repeatGauge) merge(other gauge) { g.keys.Take(other.(*repeatGauge).keys) }
@@ -38,7 +35,9 @@ func (g *repeatGauge) merge(other gauge) { g.keys.Take(other.(*repeatGauge).keys
 func (g *repeatGauge) result(w *crew.Worker) (m measure.Measurement, err error) {
 	var mu sync.Mutex
 	all, replays := sampler{setting: g.setting}, g.Kind == measure.Replays
-	err = g.job.grouper.Group(g.job.ctx, w, func(groups *keyed.Groups) error {
+	grouper := g.job.grouper
+	grouper.OnlyRepeated = true
+	err = grouper.Group(g.job.ctx, w, func(groups *keyed.Groups) error {
 		var rows, keys int64
 		some := sampler{setting: g.setting}
 		for key, group := range groups.All() {
@@ -50,7 +49,7 @@ func (g *repeatGauge) result(w *crew.Worker) (m measure.Measurement, err error) 
 			}
 			if repeated > 0 {
 				rows, keys = rows+repeated, keys+1
-				some.offer(key)
+				some.offerKey(key)
 			}
 		}
 		mu.Lock()

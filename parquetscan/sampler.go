@@ -13,6 +13,7 @@ type sampler struct {
 	*setting
 	kept    [][]byte
 	scratch []byte
+	reader  *cell.Vector
 }
 
 func (s *sampler) full() bool { return len(s.kept) >= s.Samples }
@@ -24,12 +25,33 @@ func (s *sampler) offerRow(prefix []byte, b *batch, row int) {
 	}
 	s.scratch = append(s.scratch[:0], prefix...)
 	for _, column := range s.sampled {
-		// Most rows lose on their first cell.
-		if s.scratch = b.columns[column].Append(s.scratch, row); s.full() && bytes.Compare(s.scratch, s.kept[len(s.kept)-1]) > 0 {
+		if s.scratch = b.columns[column].Append(s.scratch, row); s.beaten() {
 			return
 		}
 	}
 	s.offer(s.scratch)
+}
+
+// offerKey offers a key of cell.Keys whose columns are those of a sample.
+func (s *sampler) offerKey(key []byte) {
+	if s.Samples == 0 {
+		return
+	}
+	if s.scratch = s.scratch[:0]; s.reader == nil {
+		s.reader = new(cell.Vector)
+	}
+	for _, column := range s.sampled {
+		s.reader.Reset(s.table.Columns[column].Type, 1)
+		if s.scratch, key = s.reader.AppendFromKey(s.scratch, key); s.beaten() {
+			return
+		}
+	}
+	s.offer(s.scratch)
+}
+
+// beaten reports whether the sample that is being built has lost already, as most do by their first cell.
+func (s *sampler) beaten() bool {
+	return s.full() && bytes.Compare(s.scratch, s.kept[len(s.kept)-1]) > 0
 }
 
 func (s *sampler) offer(sample []byte) {

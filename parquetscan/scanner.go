@@ -20,6 +20,7 @@ package parquetscan
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -59,7 +60,8 @@ type job struct {
 func newJob(ctx context.Context, options Options) *job {
 	perWorker := options.Memory / int64(options.Workers)
 	j := &job{Options: options, ctx: ctx, readingSize: options.Memory/4 + 1, desks: make([]desk, options.Workers)}
-	j.budget = spool.NewBudget(options.Memory/2, int(min(max(perWorker/8/spool.MaxOpenBlocks, 1<<9), 1<<16)), options.SpillDir)
+	blockSize := 1 << min(max(bits.Len64(uint64(perWorker/8/spool.MaxOpenBlocks))-1, 9), 16)
+	j.budget = spool.NewBudget(options.Memory/2, blockSize, options.SpillDir)
 	j.grouper = keyed.Grouper{Memory: int(perWorker / 4), Budget: j.budget}
 	j.reading = semaphore.NewWeighted(j.readingSize)
 	j.referenceRoom.Store(options.Memory / 8)

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
-	"math/bits"
+	"slices"
 )
 
 const (
@@ -68,11 +68,8 @@ func (v *Vector) Set(row int, cells []byte) (rest []byte) {
 }
 
 func appendInt(dst []byte, value int64) []byte {
-	sign := value >> 63
-	size := (bits.Len64(uint64(value^sign)) + 7) >> 3
-	end := len(dst) + 1 + size
-	dst = append(dst, byte(0x80+size)^byte(sign))
-	return binary.BigEndian.AppendUint64(dst, uint64(value)<<((64-8*size)&63))[:end]
+	dst = slices.Grow(dst, maxSizes[Integers])
+	return dst[:len(dst)+putInt(dst[len(dst):cap(dst)], value)]
 }
 
 func readInt(cells []byte) (value int64, rest []byte) {

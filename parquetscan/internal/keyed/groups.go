@@ -8,8 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/zeebo/xxh3"
-
 	"dqsweep/parquetscan/internal/crew"
 	"dqsweep/parquetscan/internal/spool"
 )
@@ -19,6 +17,8 @@ type Grouper struct {
 	// Memory is the most that one worker's table may take. A bucket that needs more is split.
 	Memory int
 	Budget *spool.Budget
+	// OnlyRepeated allows a key with one record to be left out.
+	OnlyRepeated bool
 }
 
 // splitBuckets is how many buckets an oversized one becomes.
@@ -40,7 +40,7 @@ func (g Grouper) Group(ctx context.Context, w *crew.Worker, visit func(*Groups) 
 			return ctx.Err()
 		}
 		groups := tables.Get().(*Groups)
-		fits, err := groups.build(blocks, min(g.Memory, 1<<30))
+		fits, err := groups.build(blocks, min(g.Memory, 1<<30), g.OnlyRepeated)
 		if fits && err == nil {
 			err = visit(groups)
 		}
@@ -58,7 +58,7 @@ func (g Grouper) split(ctx context.Context, w *crew.Worker, visit func(*Groups) 
 	defer finer.Release()
 	err := spool.Each(blocks, func(records []byte) bool {
 		for len(records) > 0 {
-			key, payload, marked, rest := next(records)
+			key, payload, marked, rest := parse(records)
 			finer.Add(store, key, payload, marked)
 			records = rest
 		}
@@ -82,11 +82,12 @@ type Group struct {
 // Groups is a hash table of the distinct keys of one bucket.
 type Groups struct {
 	blocks []spool.Block
-	// A slot is 0, or the upper half of a key's hash and then its position in groups.
+	// A slot is 0, or a key's hash and then its position in groups.
 	slots []uint64
 	// groups starts with a blank, so that no position is 0.
 	groups []Group
 	keys   []byte
+	filter filter
 }
 
 var tables = sync.Pool{New: func() any { return new(Groups) }}
@@ -95,25 +96,36 @@ const (
 	// bytesPerKey is what a key takes beside its own bytes: a group, and up to four slots.
 	bytesPerKey = 16 + 4*8
 	// usualRecord is the guess from which a table gets its first size.
-	usualRecord = 24
+	usualRecord = 32
 	// fewKeys always fit, so that splitting ends however long they are.
 	fewKeys = 64
 )
 
-func (t *Groups) build(blocks []spool.Block, memory int) (fits bool, err error) {
-	size := 0
+func (t *Groups) build(blocks []spool.Block, memory int, onlyRepeated bool) (fits bool, err error) {
+	keys := 0
 	for _, block := range blocks {
-		size += block.Size()
+		keys += block.Size() / usualRecord
+	}
+	if onlyRepeated {
+		if err := t.filter.build(blocks, keys, memory/4); err != nil {
+			return false, err
+		}
+		keys /= 32
 	}
 	t.blocks, t.groups, t.keys = blocks, append(t.groups[:0], Group{}), t.keys[:0]
-	slots := 2 << bits.Len(uint(min(size/usualRecord, memory/bytesPerKey)+1))
+	slots := 2 << bits.Len(uint(min(keys, memory/bytesPerKey)+1))
 	t.slots = slices.Grow(t.slots[:0], slots)[:slots]
 	clear(t.slots)
 	fits = true
 	err = spool.Each(blocks, func(records []byte) bool {
 		for len(records) > 0 {
-			key, _, marked, rest := next(records)
-			if group := t.group(key); marked {
+			hash := hashOf(records)
+			if onlyRepeated && !t.filter.mayRepeat(hash) {
+				records = records[sizeOf(records):]
+				continue
+			}
+			key, _, marked, rest := parse(records)
+			if group := t.group(hash, key); marked {
 				group.Marked = true
 			} else {
 				group.Rows++
@@ -127,8 +139,8 @@ func (t *Groups) build(blocks []spool.Block, memory int) (fits bool, err error) 
 }
 
 // group finds a key's group, adding it if it is new.
-func (t *Groups) group(key []byte) *Group {
-	tag, mask := xxh3.Hash(key)>>32, uint64(len(t.slots)-1)
+func (t *Groups) group(hash uint32, key []byte) *Group {
+	tag, mask := uint64(hash), uint64(len(t.slots)-1)
 	at := tag & mask
 	for ; t.slots[at] != 0; at = (at + 1) & mask {
 		if slot := t.slots[at]; slot>>32 == tag && bytes.Equal(t.key(int(uint32(slot))), key) {
@@ -173,8 +185,8 @@ func (t *Groups) All() iter.Seq2[[]byte, Group] {
 func (t *Groups) Unmarked(visit func(payload []byte)) error {
 	return spool.Each(t.blocks, func(records []byte) bool {
 		for len(records) > 0 {
-			key, payload, marked, rest := next(records)
-			if !marked && !t.group(key).Marked {
+			key, payload, marked, rest := parse(records)
+			if !marked && !t.group(hashOf(records), key).Marked {
 				visit(payload)
 			}
 			records = rest

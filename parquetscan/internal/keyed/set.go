@@ -4,8 +4,8 @@
 // then grouped in a table small enough for the processor's cache. A hash only
 // says where to look: keys are equal when their bytes are.
 //
-// A record is two uvarints, the key's length and twice the payload's length plus
-// the mark, and then the key and the payload.
+// A record starts with half of its key's hash, and two uvarints: the key's length,
+// and twice the payload's length plus the mark. The key and the payload follow.
 package keyed
 
 import (
@@ -32,37 +32,52 @@ func NewSet(buckets int) *Set { return &Set{buckets: make([]spool.Spool, buckets
 // Buckets returns the number of buckets. Sets that are grouped together have the same.
 func (s *Set) Buckets() int { return len(s.buckets) }
 
+const (
+	hashSize = 4
+	// shortHeader is that of nearly all records: a key under 128 bytes, and no payload.
+	shortHeader = hashSize + 2
+)
+
 // Add adds a record. A marked one is not counted: it only shows that its key occurs elsewhere.
 func (s *Set) Add(store *spool.Store, key, payload []byte, marked bool) {
-	bucket := &s.buckets[0]
-	if len(s.buckets) > 1 {
-		bucket = &s.buckets[xxh3.HashSeed(key, s.seed)&uint64(len(s.buckets)-1)]
-	}
-	rest := uint64(2 * len(payload))
+	hash := xxh3.HashSeed(key, s.seed)
+	bucket, rest := &s.buckets[hash&uint64(len(s.buckets)-1)], uint64(2*len(payload))
 	if marked {
 		rest++
 	}
 	if len(key) < 0x80 && rest < 2 {
-		record := bucket.Extend(store, 2+len(key))
-		record[0], record[1] = byte(len(key)), byte(rest)
-		copy(record[2:], key)
+		record := bucket.Extend(store, shortHeader+len(key))
+		binary.LittleEndian.PutUint32(record, uint32(hash>>32))
+		record[hashSize], record[hashSize+1] = byte(len(key)), byte(rest)
+		copy(record[shortHeader:], key)
 		return
 	}
-	var scratch [2 * binary.MaxVarintLen64]byte
-	header := binary.AppendUvarint(binary.AppendUvarint(scratch[:0], uint64(len(key))), rest)
+	header := binary.LittleEndian.AppendUint32(make([]byte, 0, hashSize+2*binary.MaxVarintLen64), uint32(hash>>32))
+	header = binary.AppendUvarint(binary.AppendUvarint(header, uint64(len(key))), rest)
 	record := bucket.Extend(store, len(header)+len(key)+len(payload))
 	copy(record[copy(record, header):], key)
 	copy(record[len(header)+len(key):], payload)
 }
 
-// next cuts the first record off some.
-func next(records []byte) (key, payload []byte, marked bool, rest []byte) {
-	if size := int(records[0]); size < 0x80 && records[1] < 2 {
-		return records[2 : 2+size], nil, records[1] == 1, records[2+size:]
+// hashOf, sizeOf and parse read the first of some records.
+func hashOf(records []byte) uint32 { return binary.LittleEndian.Uint32(records) }
+
+func sizeOf(records []byte) int {
+	if records[hashSize+1] < 2 && records[hashSize] < 0x80 {
+		return shortHeader + int(records[hashSize])
 	}
-	keySize, n := binary.Uvarint(records)
-	payloadSize, m := binary.Uvarint(records[n:])
-	records = records[n+m:]
+	return longSizeOf(records)
+}
+
+func longSizeOf(records []byte) int {
+	_, _, _, rest := parse(records)
+	return len(records) - len(rest)
+}
+
+func parse(records []byte) (key, payload []byte, marked bool, rest []byte) {
+	keySize, n := binary.Uvarint(records[hashSize:])
+	payloadSize, m := binary.Uvarint(records[hashSize+n:])
+	records = records[hashSize+n+m:]
 	end := keySize + payloadSize/2
 	return records[:keySize], records[keySize:end], payloadSize&1 == 1, records[end:]
 }

@@ -8,33 +8,10 @@ package spool
 import (
 	"os"
 	"slices"
-	"sync/atomic"
 
 	"dqsweep/measure"
 	"dqsweep/parquetscan/internal/buffers"
 )
-
-// Budget is the memory that stores share.
-type Budget struct {
-	free      atomic.Int64
-	blockSize int
-	dir       string
-}
-
-// NewBudget returns a budget of size bytes, spent in blocks, that spills into dir.
-func NewBudget(size int64, blockSize int, dir string) *Budget {
-	b := &Budget{blockSize: blockSize, dir: dir}
-	b.free.Store(size)
-	return b
-}
-
-func (b *Budget) take(size int) bool {
-	if b.free.Add(int64(-size)) >= 0 {
-		return true
-	}
-	b.free.Add(int64(size))
-	return false
-}
 
 // Store is the spill file, made when first needed, of some spools.
 type Store struct {
@@ -130,6 +107,14 @@ func (s *Spool) Extend(store *Store, n int) []byte {
 	return s.open[len(s.open)-n:]
 }
 
+// Append adds records whose size is a small power of two, and fills each block with them.
+func (s *Spool) Append(store *Store, records []byte) {
+	for len(records) > 0 {
+		n := min(len(records), store.Budget.blockSize-len(s.open)%store.Budget.blockSize)
+		records = records[copy(s.Extend(store, n), records):]
+	}
+}
+
 // The open block starts small, because most spools stay so.
 func (s *Spool) grow(store *Store, n int) {
 	if store.unsealed > MaxOpenBlocks*store.Budget.blockSize {
@@ -142,9 +127,9 @@ func (s *Spool) grow(store *Store, n int) {
 	if len(s.open)+n > store.Budget.blockSize {
 		s.seal()
 	}
-	larger := append(buffers.Get(max(size, len(s.open)+n))[:0], s.open...)
+	larger := append(store.Budget.get(max(size, len(s.open)+n)), s.open...)
 	store.unsealed += cap(larger) - cap(s.open)
-	buffers.Put(s.open)
+	store.Budget.put(s.open)
 	s.open = larger
 }
 
@@ -166,7 +151,7 @@ func (s *Spool) seal() {
 			s.blocks = append(s.blocks, block)
 		}
 	}
-	buffers.Put(open)
+	s.store.Budget.put(open)
 }
 
 // Take moves another spool's records into this one, after the last has been added.
@@ -208,9 +193,11 @@ func (s *Spool) Release() {
 	for _, block := range s.blocks {
 		if block.data != nil {
 			block.store.Budget.free.Add(int64(cap(block.data)))
-			buffers.Put(block.data)
+			block.store.Budget.put(block.data)
 		}
 	}
-	buffers.Put(s.open)
+	if s.open != nil {
+		s.store.Budget.put(s.open)
+	}
 	*s = Spool{}
 }

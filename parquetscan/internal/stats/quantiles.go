@@ -15,11 +15,11 @@ type Span struct {
 	Min, Max uint64
 }
 
-// binBits gives the number of bins into which one pass cuts a span.
+// binBits gives the most bins into which one pass cuts a span.
 const binBits = 14
 
 // Select returns the numbers at some ascending sorted positions, counted from 0.
-// Each pass narrows a position to one bin, until at most limit numbers are left to sort.
+// Each pass narrows a position to one bin, until at most limit numbers are left, to be kept.
 func Select(values Values, all Span, positions []int64, limit int64) ([]uint64, error) {
 	found := make([]uint64, len(positions))
 	searches := []*search{{Span: all, positions: positions, found: found}}
@@ -74,7 +74,7 @@ func (s *search) prepare(limit int64) {
 		s.kept = make([]uint64, 0, s.Count)
 		return
 	}
-	s.shift = max(bits.Len64(s.Max-s.Min)-binBits, 0)
+	s.shift = max(bits.Len64(s.Max-s.Min)-min(binBits, bits.Len64(uint64(s.Count))), 0)
 	s.bins, s.least = make([]int64, (s.Max-s.Min)>>s.shift+1), math.MaxUint64
 }
 
@@ -98,13 +98,31 @@ func (s *search) take(block []uint64) {
 	s.least, s.greatest = least, greatest
 }
 
+// maxSorted is the most numbers that are quicker to sort than to narrow again.
+const maxSorted = 512
+
+// pick finds the positions among the numbers that were kept.
+func (s *search) pick() {
+	positions := slices.Clone(s.positions)
+	for i := range positions {
+		positions[i] -= s.below
+	}
+	if len(s.kept) > maxSorted {
+		inMemory := func(visit func([]uint64)) error { visit(s.kept); return nil }
+		found, _ := Select(inMemory, s.Span, positions, maxSorted) // that pass cannot fail
+		copy(s.found, found)
+		return
+	}
+	slices.Sort(s.kept)
+	for i, position := range positions {
+		s.found[i] = s.kept[position]
+	}
+}
+
 // narrow returns the searches that are left after a pass.
 func (s *search) narrow() (narrower []*search) {
 	if s.bins == nil {
-		slices.Sort(s.kept)
-		for i, position := range s.positions {
-			s.found[i] = s.kept[position-s.below]
-		}
+		s.pick()
 		return nil
 	}
 	below, first := s.below, 0

@@ -21,23 +21,30 @@ const carryEvery = 1 << 28
 
 // Add adds a finite value.
 func (s *Sum) Add(v float64) {
-	b := math.Float64bits(v)
-	exponent, mantissa := int(b>>52&0x7FF), b&(1<<52-1)|1<<52
 	if s.Count++; s.Count%carryEvery == 0 {
 		s.carry()
 	}
-	if exponent == 0 {
-		if v == 0 {
-			return
-		}
-		exponent, mantissa = 1, b&(1<<52-1)
+	if v != 0 {
+		s.add(split(math.Float64bits(v)))
 	}
+}
+
+// split takes apart a double, which is sign·mantissa·2^(exponent−1075).
+func split(b uint64) (exponent int, mantissa uint64, sign int64) {
+	exponent, mantissa = int(b>>52&0x7FF), b&(1<<52-1)
+	if exponent > 0 {
+		mantissa |= 1 << 52
+	}
+	return max(exponent, 1), mantissa, int64(b)>>63 | 1
+}
+
+func (s *Sum) add(exponent int, mantissa uint64, sign int64) {
 	at := exponent>>5 - s.base
 	if at < 0 || at+3 > len(s.limbs) {
 		s.reach(exponent>>5, 3)
 		at = exponent>>5 - s.base
 	}
-	limbs, shift, sign := s.limbs[at:at+3], uint(exponent&31), int64(b)>>63|1
+	limbs, shift := s.limbs[at:at+3], uint(exponent&31)
 	upper := mantissa >> (32 - shift)
 	limbs[0] += sign * int64(uint32(mantissa<<shift))
 	limbs[1] += sign * int64(uint32(upper))

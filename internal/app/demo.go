@@ -1,0 +1,95 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"dqsweep/internal/config"
+	"dqsweep/internal/demo"
+	"dqsweep/internal/output"
+	"dqsweep/internal/runner"
+	"dqsweep/internal/suggest"
+	"dqsweep/results"
+)
+
+// demoMark starts the demo's configuration, and so tells its folder from one with a user's files.
+const demoMark = "# Written by dqsweep demo, which replaces this folder's warehouse and store each time.\n"
+
+// Demo builds a sample warehouse in a folder and checks it. program is how the user starts dqsweep.
+func (a *App) Demo(ctx context.Context, dir, program string) error {
+	file := filepath.Join(dir, "dqsweep.yaml")
+	a.Store = filepath.Join(dir, "dqsweep.db")
+	if err := claim(dir, file); err != nil {
+		return err
+	}
+	for _, old := range []string{a.Store, a.Store + "-wal", a.Store + "-shm", filepath.Join(dir, "warehouse")} {
+		if err := os.RemoveAll(old); err != nil {
+			return err
+		}
+	}
+	a.log.Info("writing a small city transport warehouse to " + dir)
+	layout, err := demo.Write(dir, demo.Options{})
+	if err != nil {
+		return err
+	}
+	a.Warehouse, a.Sheet = layout.Warehouse, layout.Sheet
+	settings := fmt.Sprintf("%swarehouse: %s\nsheet: %s\nstore: dqsweep.db\n", demoMark, filepath.Base(a.Warehouse), filepath.Base(a.Sheet))
+	if err := os.WriteFile(file, []byte(settings), 0o666); err != nil {
+		return err
+	}
+
+	first, last, printer := layout.From.String(), layout.To.String(), output.New(a.Format, a.stdout)
+	a.log.Info("checking " + first + " to " + last)
+	past, err := a.run(ctx, runner.Request{Command: "backfill", SkipSnapshots: true}, config.Dates{From: first, To: layout.To.Add(-1).String()}, printer)
+	if err != nil {
+		return err
+	}
+	night, err := a.run(ctx, runner.Request{Command: "sweep"}, config.Dates{Date: last}, printer)
+	if err = cmp.Or(err, printer.Close()); err != nil {
+		return err
+	}
+	advice := a.stdout
+	if a.Format == "json" {
+		advice = a.console
+	}
+	fmt.Fprint(advice, strings.NewReplacer("PROGRAM", program, "CONFIG", "--config "+shellWord(file), "FIRST", first, "LAST", last).Replace(nextSteps))
+	a.FailOn = "never" // finding faults is the point
+	return a.outcome(results.Tally{Errors: past.Errors + night.Errors})
+}
+
+const nextSteps = `
+No check was written by hand: they all come from the sheet and the tables' own history.
+Try next:
+
+  PROGRAM plan CONFIG --date LAST
+  PROGRAM sweep CONFIG --date LAST --format json
+  PROGRAM results CONFIG --status fail
+  PROGRAM backfill CONFIG --from FIRST --to LAST --checks rows,duplicates
+`
+
+// claim makes the folder the demo's, unless it holds something else.
+func claim(dir, file string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return suggest.Mistakef("%w", err)
+	}
+	if text, _ := os.ReadFile(file); len(entries) > 0 && !strings.HasPrefix(string(text), demoMark) {
+		return suggest.Mistakef("%s holds other files; name an empty folder with --dir", dir)
+	}
+	return cmp.Or(os.MkdirAll(dir, 0o777), os.WriteFile(file, []byte(demoMark), 0o666))
+}
+
+var plainWord = regexp.MustCompile(`^[\w./-]+$`)
+
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -1,0 +1,85 @@
+package cell
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
+
+// Keys joins the values of several columns, a column at a time. Equal keys have
+// equal bytes, but they do not sort: to spare the search for zeros, a string is
+// its length plus one, as a uvarint, and then its bytes.
+type Keys struct {
+	data         []byte
+	starts, ends []int
+}
+
+// maxSizes bounds a value's size in a key, beside its Bytes.
+var maxSizes = [...]int{Presence: 1, Integers: 9, Reals: 9, Times: 18, Strings: 5, Decimals: 1}
+
+// Build makes the keys of n rows from some of the columns.
+func (k *Keys) Build(columns []Vector, chosen []int, n int) {
+	k.starts, k.ends = sized(k.starts, n, true), sized(k.ends, n, true)
+	clear(k.ends)
+	fixed, total := 0, 0
+	for _, column := range chosen {
+		v := &columns[column]
+		fixed += maxSizes[v.Layout]
+		for row, value := range v.Bytes {
+			if !v.Nulls[row] {
+				k.ends[row] += len(value)
+			}
+		}
+	}
+	for row, varying := range k.ends {
+		k.starts[row], k.ends[row] = total, total
+		total += fixed + varying
+	}
+	k.data = slices.Grow(k.data[:0], total)[:total]
+	for _, column := range chosen {
+		k.add(&columns[column])
+	}
+}
+
+func (k *Keys) add(v *Vector) {
+	data, ends, nulls := k.data, k.ends, v.Nulls[:len(k.ends)]
+	for row, at := range ends {
+		switch {
+		case nulls[row]:
+			data[at] = nullTag
+			at++
+		case v.Layout == Integers:
+			at += putInt(data[at:], v.Ints[row])
+		case v.Layout == Times:
+			at += putInt(data[at:], v.Ints[row])
+			at += putInt(data[at:], int64(v.Nanos[row]))
+		case v.Layout == Strings:
+			at += binary.PutUvarint(data[at:], uint64(len(v.Bytes[row])+1))
+			at += copy(data[at:], v.Bytes[row])
+		default:
+			at = len(v.Append(data[:at], row))
+		}
+		ends[row] = at
+	}
+}
+
+// putInt writes an integer's cell, and perhaps some bytes after it, and returns its size.
+func putInt(dst []byte, value int64) int {
+	size := (bits.Len64(uint64(value^value>>63)) + 7) >> 3
+	binary.BigEndian.PutUint64(dst[1:], uint64(value)<<(-8*size&63))
+	dst[0] = byte(0x80+size) ^ byte(value>>63)
+	return 1 + size
+}
+
+// Row returns a row's key, which lasts until the next Build.
+func (k *Keys) Row(row int) []byte { return k.data[k.starts[row]:k.ends[row]] }
+
+// AppendFromKey appends the cell of a key's first value, and returns the rest of the key.
+func (v *Vector) AppendFromKey(dst, key []byte) (cells, rest []byte) {
+	if v.Layout != Strings || key[0] == nullTag {
+		rest = v.Set(0, key)
+		return append(dst, key[:len(key)-len(rest)]...), rest
+	}
+	size, n := binary.Uvarint(key)
+	return AppendString(dst, key[n:][:size-1]), key[n:][size-1:]
+}
