@@ -1,6 +1,6 @@
-"""Check every table each night, then send the day's digest."""
+"""Check every table each night, and send a digest each morning."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from dqsweep_airflow import YESTERDAY, DqsweepOperator
 
@@ -15,10 +15,17 @@ with DAG(
     start_date=datetime(2013, 1, 1),
     catchup=False,
     max_active_runs=1,
-    default_args={"store_conn_id": "dqsweep_store", "pool": "dqsweep", "retry_delay": timedelta(minutes=10)},
 ):
-    sweep = DqsweepOperator(task_id="sweep", command="sweep", flags={"date": YESTERDAY}, retries=1)
-    digest = DqsweepOperator(task_id="digest", command="notify", flags={"digest": "daily"})
+    DqsweepOperator(
+        task_id="sweep",
+        command="sweep",
+        flags={"date": YESTERDAY},
+        store_conn_id="dqsweep_store",
+        pool="dqsweep",
+    )
 
-    # A teardown runs even if the sweep failed, and does not hide that failure as all_done would.
-    sweep >> digest.as_teardown(on_failure_fail_dagrun=False)
+# A DAG of its own: the digest names the tables that went unchecked, so it must not wait for the sweep.
+with DAG("dqsweep_digest", schedule="0 8 * * *", start_date=datetime(2013, 1, 1), catchup=False):
+    DqsweepOperator(
+        task_id="send", command="notify", flags={"digest": "daily"}, store_conn_id="dqsweep_store"
+    )

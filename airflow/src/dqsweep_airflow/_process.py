@@ -30,7 +30,7 @@ class Process:
             errors="replace",
             # Airflow signals the task's whole group, and a second signal cuts dqsweep's cleanup short.
             start_new_session=True,
-            preexec_fn=_stop_with_parent(),
+            preexec_fn=_stop_with_parent(),  # noqa: PLW1509 - one system call, which takes no lock
         )
 
     def follow(self, on_output: Callable[[str], None], on_log: Callable[[str], None]) -> int:

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 
 from dqsweep_airflow._compat import AirflowFailException, BaseHook
 
-_PASSWORD = re.compile(r"://[^/@:\s]*:\S*@|[?&](ssl)?password=", re.IGNORECASE)
+_PASSWORD = re.compile(r"://[^/:]*:.*@|[?&](ssl)?password=", re.IGNORECASE)
 
 
 def holds_password(address: str) -> bool:

@@ -41,6 +41,7 @@ class DqsweepCheckOperator(DqsweepOperator):
     """
 
     template_fields: Sequence[str] = ("tables", "date", *DqsweepOperator.template_fields)
+    _own_flags = (*DqsweepOperator._own_flags, "date", "from", "to", "step")
 
     def __init__(
         self,

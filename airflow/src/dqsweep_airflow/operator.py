@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 _EXIT_BAD_DATA = 1
 _EXIT_MISTAKE = 2
 _COMMANDS_WITH_RESULTS = ("check", "sweep", "backfill")
-_OWN_FLAGS = ("store", "format", "fail-on")
 
 
 class DqsweepOperator(BaseOperator):
@@ -36,6 +35,7 @@ class DqsweepOperator(BaseOperator):
 
     template_fields: Sequence[str] = ("flags",)
     ui_color = "#d7ecd9"
+    _own_flags: Sequence[str] = ("store", "format", "fail-on")
 
     def __init__(
         self,
@@ -54,7 +54,7 @@ class DqsweepOperator(BaseOperator):
         if not command.split() or not all(word.isalpha() for word in command.split()):
             raise ValueError("command takes only words, such as 'sheet sync'; put the rest in flags")
         if isinstance(flags, Mapping):  # or else another task's output
-            _vet_flags(flags)
+            _vet_flags(flags, self._own_flags)
         super().__init__(**kwargs)
         self.command = command
         self.flags = flags or {}
@@ -63,9 +63,10 @@ class DqsweepOperator(BaseOperator):
         self.fail_on = fail_on
         self.binary = binary
         self._process: Process | None = None
+        self._last_log = ""
 
     def execute(self, context: Context) -> None:
-        _vet_flags(self.flags)
+        _vet_flags(self.flags, self._own_flags)
         arguments = [*_write_flags(self.flags), *self._last_arguments()]
         if self.command not in _COMMANDS_WITH_RESULTS:
             self._raise_for(self._run(arguments, lambda line: self.log.info("%s", line)), Results())
@@ -77,7 +78,9 @@ class DqsweepOperator(BaseOperator):
             context["ti"].xcom_push(key="results", value={**results.counts, "problems": results.problems})
         self._raise_for(code, results)
         if self.command == "check" and not any(results.counts.values()):
-            raise AirflowFailException("dqsweep checked nothing: see that the settings leave the table a check")
+            raise AirflowFailException(
+                "dqsweep checked nothing: see that the settings leave the table a check"
+            )
 
     def on_kill(self) -> None:
         if self._process:
@@ -97,7 +100,6 @@ class DqsweepOperator(BaseOperator):
             raise AirflowException(
                 f"cannot start {self.binary}: {error.strerror}; put dqsweep on each worker's PATH, or give binary"
             ) from None
-        self._last_log = ""
         try:
             return self._process.follow(on_output, self._relay)
         finally:
@@ -128,12 +130,12 @@ class DqsweepOperator(BaseOperator):
         raise failure(f"dqsweep {self.command} could not do its work ({ending}): {cause}")
 
 
-def _vet_flags(flags: Mapping[str, object]) -> None:
+def _vet_flags(flags: Mapping[str, object], reserved: Sequence[str]) -> None:
     for name, value in flags.items():
         if not (name[:1].isalpha() and name.replace("-", "").isalpha()):
             raise ValueError("flags takes names as in {'dry-run': True}: no leading dashes, no underscores")
-        if name in _OWN_FLAGS:
-            raise ValueError(f"the operator sets --{name} itself; see its store and fail_on")
+        if name in reserved:
+            raise ValueError(f"the operator sets --{name} itself, from its own arguments")
         if holds_password(str(value)):
             raise ValueError(f"--{name} holds a password: set it in the worker's environment instead")
 

@@ -22,7 +22,9 @@ def require_check(dag: DAG, *, refuse: bool = False) -> None:
 
     :param refuse: Make it an import error instead, which stops the load too.
     """
-    if any(is_check(task) and task.upstream_task_ids and not getattr(task, "on_day", None) for task in dag.tasks):
+    if any(
+        is_check(task) and task.upstream_task_ids and not getattr(task, "on_day", None) for task in dag.tasks
+    ):
         return
     complaint = (
         f"DAG {dag.dag_id} does not check what it loads: end it with "
