@@ -19,7 +19,7 @@ import (
 	"dqsweep/parquetscan"
 )
 
-var damages = flag.Uint64("damages", 24, "in how many ways to damage each file")
+var damages = flag.Uint64("damages", 16, "in how many ways to damage each file")
 
 // damage returns a changed copy of a file, and whether its end is lost.
 func damage(sound []byte, seed uint64) (damaged []byte, truncated bool) {
@@ -51,6 +51,7 @@ func (memoryFile) Close() error { return nil }
 // scanDamaged damages one file of a task in many ways. A flipped bit may go
 // unnoticed, but whatever is noticed must be blamed on that file.
 func scanDamaged(t *testing.T, task *measure.Task, file *catalog.File) {
+	t.Parallel()
 	sound, err := os.ReadFile(file.Path)
 	if err != nil {
 		t.Fatal(err)

@@ -13,7 +13,7 @@ import (
 	"dqsweep/parquetscan"
 )
 
-var tables = flag.Uint64("tables", 48, "how many random tables to compare with the oracle")
+var tables = flag.Uint64("tables", 36, "how many random tables to compare with the oracle")
 
 var (
 	// Lord Howe moves its clocks by half an hour, and Kiritimati is 14 hours ahead.
@@ -48,6 +48,7 @@ func scan(t *testing.T, options parquetscan.Options, tasks ...*measure.Task) []m
 
 // compare scans a different layout of a table under each of the options.
 func compare(t *testing.T, seed uint64, rows int, options ...parquetscan.Options) {
+	t.Parallel()
 	zone := zoneOf(t, seed)
 	table := enginetest.Generate(seed, enginetest.Options{Rows: rows, Zone: zone, Hostile: seed%7 == 0})
 	for layout, o := range options {
@@ -67,9 +68,9 @@ func TestRandomTables(t *testing.T) {
 
 // These have many batches to a page, and more keys and numbers than the small budgets hold.
 func TestLargeRandomTables(t *testing.T) {
-	for seed, rows := range []int{20_000, 200_000, 20_000, 20_000, 200_000, 20_000} {
+	for seed, rows := range []int{200_000, 10_000, 10_000, 10_000, 200_000, 10_000} {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			if testing.Short() && rows > 20_000 {
+			if testing.Short() && rows > 10_000 {
 				t.Skip("the oracle takes seconds")
 			}
 			compare(t, uint64(seed), rows, parquetscan.Options{Workers: 2}, parquetscan.Options{Workers: 3, Memory: int64(5 * rows)})

@@ -94,12 +94,12 @@ func (w *pageWriter) writeChunk(c chunk) *format.ColumnMetaData {
 	return w.meta
 }
 
-// paginate cuts a chunk into pages that start at the start of a row.
+// paginate cuts a chunk into pages. Only in version 1 may a row span two.
 func (w *pageWriter) paginate(c chunk) (pages []chunk) {
 	longest := 1 + 2*len(c.entries)/pick(w.Rand, 1, 1, 2, 8)
 	for rest := c.entries; len(rest) > 0; {
 		size := min(1+w.IntN(longest), len(rest))
-		for size < len(rest) && rest[size].repetition > 0 {
+		for w.version2 && size < len(rest) && rest[size].repetition > 0 {
 			size++
 		}
 		c.entries, rest = rest[:size], rest[size:]

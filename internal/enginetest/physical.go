@@ -161,7 +161,7 @@ func (f leaf) decimals(t catalog.Type) field {
 			whole, fraction := decimalDigits(text)
 			precision, scale = max(precision, whole), max(scale, fraction)
 		}
-		if !f.spark || precision+scale+3 <= maxSparkPrecision {
+		if !f.spark || t.Precision+4 <= maxSparkPrecision {
 			scale += pick(f.Rand, 0, 0, 3)
 		}
 		precision += scale
@@ -173,9 +173,9 @@ func (f leaf) decimals(t catalog.Type) field {
 	switch {
 	case precision <= 9 && oneIn(f.Rand, 2):
 		return f.storeAs(format.Type_INT32, func(text string) []byte { return bytes32(int32(unscaled(text).Int64())) })
-	case precision <= 18 && (precision > 9 || !f.spark) && oneIn(f.Rand, 2):
+	case precision <= 18 && oneIn(f.Rand, 2):
 		return f.storeAs(format.Type_INT64, func(text string) []byte { return bytes64(unscaled(text).Int64()) })
-	case (precision > 18 || !f.spark) && oneIn(f.Rand, 3):
+	case oneIn(f.Rand, 3):
 		return f.storeAs(format.Type_BYTE_ARRAY, func(text string) []byte {
 			number := unscaled(text)
 			return twosComplement(number, number.BitLen()/8+1)
@@ -206,9 +206,9 @@ func (f leaf) timestamps(t catalog.Type) field {
 	switch {
 	case oneIn(f.Rand, 3) && wholeIn(time.Millisecond):
 		return in(format.TimeUnit{MILLIS: &format.MilliSeconds{}}, time.Time.UnixMilli)
-	case !f.spark && oneIn(f.Rand, 2) && f.all(func(text string) bool { return text > "1678" && text < "2262" }):
+	case oneIn(f.Rand, 2) && f.all(func(text string) bool { return text > "1678" && text < "2262" }):
 		return in(format.TimeUnit{NANOS: &format.NanoSeconds{}}, time.Time.UnixNano)
-	case (oneIn(f.Rand, 2) || f.spark && t.Kind == catalog.TimestampNTZ) && wholeIn(time.Microsecond):
+	case oneIn(f.Rand, 2) && wholeIn(time.Microsecond):
 		return in(format.TimeUnit{MICROS: &format.MicroSeconds{}}, time.Time.UnixMicro)
 	}
 	return f.storeAs(format.Type_INT96, func(text string) []byte {

@@ -32,7 +32,7 @@ type Options struct {
 	// Hostile adds names and values that break SQL which does not quote them.
 	Hostile bool
 	// Spark keeps to files that Spark 3.5 can read, each with its own schema:
-	// microseconds, 38 digits, and the older codecs and encodings.
+	// whole microseconds, 38 digits, and the older codecs and encodings.
 	Spark bool
 }
 
