@@ -17,6 +17,7 @@ func addSettings(command *cobra.Command) {
 	flags.String("metastore", "", "the catalog is the Hive metastore at `thrift://HOST:PORT`")
 	flags.String("hiveserver", "", "the catalog is the HiveServer2 at `hive2://HOST:PORT`")
 	flags.String("sheet", "", "the documentation sheet: a CSV or XLSX `FILE`, or a link to Google Sheets")
+	flags.Bool("accept-suggestions", false, "confirm all that \"sheet draft\" suggested in the sheet")
 	flags.String("store", usual.Store, "the SQLite `FILE`, or postgres:// address, that keeps results and history")
 	flags.StringSlice("exclude", nil, "leave out the tables that match a `GLOB`")
 	flags.StringSlice("checks", nil, "only these `KINDS` of check, such as rows,duplicates")

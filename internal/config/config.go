@@ -25,10 +25,11 @@ type Config struct {
 	HDFS       hdfs.Options `mapstructure:"hdfs"`
 	Timezone   Zone         `mapstructure:"timezone"`
 
-	Sheet        string        `mapstructure:"sheet"`
-	Sheets       sheet.Options `mapstructure:"sheets"`
-	TagSeparator string        `mapstructure:"tag_separator"`
-	Store        string        `mapstructure:"store"`
+	Sheet             string        `mapstructure:"sheet"`
+	Sheets            sheet.Options `mapstructure:"sheets"`
+	AcceptSuggestions bool          `mapstructure:"accept_suggestions"`
+	TagSeparator      string        `mapstructure:"tag_separator"`
+	Store             string        `mapstructure:"store"`
 
 	Tables      []string `mapstructure:"tables"`
 	Exclude     []string `mapstructure:"exclude"`

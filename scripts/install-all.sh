@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Runs every other install-*.sh. The downloads go side by side, and so does the first build.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+jobs=()
+(scripts/install-stack.sh && scripts/install-alerts.sh) & # in turn, since both may call apt
+jobs+=($!)
+scripts/install-airflow.sh &
+jobs+=($!)
+go build ./... &
+jobs+=($!)
+
+status=0
+for job in "${jobs[@]}"; do
+  wait "$job" || status=1
+done
+exit $status
