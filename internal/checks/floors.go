@@ -66,12 +66,13 @@ func shapeOf(column catalog.Column, earlier []*measure.Distribution, today *meas
 
 // quantileOptions overlook a move by the spread, as when p90 flips between two fares.
 func (s shape) quantileOptions(history []float64, _ int64) outliers.Options {
-	options := outliers.Options{Absolute: s.spread * 1.001}
+	const slack = 1.001 // keeps a move by exactly the floor inside, whatever the rounding
+	options := outliers.Options{Absolute: s.spread * slack}
 	if s.spread == 0 {
 		options.Relative = relativeFloor
 	}
 	if s.whole {
-		options.Absolute = max(options.Absolute, 1.001)
+		options.Absolute = max(options.Absolute, slack)
 	}
 	return forCounter(options, history)
 }
@@ -102,7 +103,7 @@ func (s shape) segmentMeanOptions(history []float64, rows int64, usualRows float
 
 // fewSteadyRows reports whether a mean rests on a few rows that chance does not choose, such as the lines of a report.
 func (s shape) fewSteadyRows(history []float64, rows int64, usualRows float64) bool {
-	return usualRows < outliers.MinValues && float64(rows) >= usualRows && !s.strays && lively(history) && steady(history, 1.1)
+	return usualRows < outliers.MinValues && float64(rows) >= usualRows && !s.strays && steady(history, 1.1) && lively(history)
 }
 
 // wildRows is how many extreme values may move a mean. They are for outliers and range to judge.
@@ -164,6 +165,8 @@ func steady(history []float64, change float64) bool {
 		}
 		if pairs++; v < change*history[i-week] && history[i-week] < change*v {
 			near++
+		} else if 3*(pairs-near) > len(history) {
+			return false
 		}
 	}
 	return notPositive <= 2 && pairs > 0 && 3*near >= 2*pairs
@@ -172,11 +175,13 @@ func steady(history []float64, change float64) bool {
 // forCounter raises the floors of a series that only grows, as an ID or an odometer
 // does. A slow or a busy day moves it for good, so only a reset or a leap is news.
 func forCounter(options outliers.Options, history []float64) outliers.Options {
-	var rises, falls, growth float64
-	last := math.NaN()
+	if options.Scale != outliers.Level {
+		return options
+	}
+	rises, falls, last := make([]float64, 0, outliers.Memory), 0, math.NaN()
 	for _, v := range history {
 		if v > last {
-			rises, growth = rises+1, growth+v-last
+			rises = append(rises, v-last)
 		} else if v < last {
 			if falls++; falls > 2 {
 				return options
@@ -186,8 +191,8 @@ func forCounter(options outliers.Options, history []float64) outliers.Options {
 			last = v
 		}
 	}
-	if rises >= 5+5*falls && options.Scale == outliers.Level {
-		options.Absolute = max(options.Absolute, habit*growth/rises)
+	if len(rises) >= 5+5*falls {
+		options.Absolute = max(options.Absolute, habit*usual(rises))
 	}
 	return options
 }

@@ -265,6 +265,8 @@ func TestACounterThatResets(t *testing.T) {
 	w, counter := worldOf(subjectOf("x bigint"), "anomaly"), 0.0
 	draw := func(catalog.Period) []row { return repeat(100, func(int) row { counter++; return row{"x": counter} }) }
 	expect(t, w.live(40, draw))
+	w.load(repeat(100, func(int) row { return row{"x": 1e12} }))
+	expect(t, w.live(5, draw))
 	counter = 0
 	expect(t, w.try(draw(w.next)).findings(), "anomaly x mean")
 }

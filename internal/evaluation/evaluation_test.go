@@ -13,13 +13,13 @@ import (
 
 func TestTransport(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it backfills nineteen years")
+		t.Skip("it backfills seven years")
 	}
-	data, err := readTransport(t.Context(), filepath.Dir(transporttest.Dir(t)))
+	data, err := readTransport(t.Context(), filepath.Dir(transporttest.Dir(t)), 20140101)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for days, s := range map[int]series{2100: data.bus.between(2014, 2019), 309: data.rowCounts("nyc.flights")} {
+	for days, s := range map[int]series{2100: data.bus, 309: data.rowCounts("nyc.flights")} {
 		if score := s.score(); score.days != days || score.untouched > 0.03 || score.halved < 0.97 || score.doubled < 0.95 || score.dented < 0.8 {
 			t.Errorf("%s: %+v", s.name, score)
 		}

@@ -23,7 +23,7 @@ func main() {
 	list := flag.Bool("list", false, "list the warnings behind the figures")
 	flag.Parse()
 	ctx := context.Background()
-	data, err := readTransport(ctx, *shared)
+	data, err := readTransport(ctx, *shared, 20020101)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -16,7 +16,8 @@ type transport struct {
 	bus, rail series
 }
 
-func readTransport(ctx context.Context, shared string) (t transport, err error) {
+// readTransport backfills all of nyc.*, and cta.ridership from a day to the end of 2019.
+func readTransport(ctx context.Context, shared string, from catalog.Period) (t transport, err error) {
 	warehouse := filepath.Join(shared, "transport", "warehouse")
 	documented, err := sheet.Read(filepath.Join(shared, "transport", "sheet.csv"))
 	if err != nil {
@@ -32,7 +33,7 @@ func readTransport(ctx context.Context, shared string) (t transport, err error) 
 		{Name: "day_type", Tags: catalog.Tags{Segment: true}},
 		{Name: "total_rides", Tags: catalog.Tags{Skip: []string{"anomaly"}}},
 	}}}
-	cta, err := backfill{warehouse: warehouse, sheet: tagged, tables: []string{"cta.ridership"}, kinds: []string{"anomaly"}, from: 20020101, to: 20191231}.run(ctx)
+	cta, err := backfill{warehouse: warehouse, sheet: tagged, tables: []string{"cta.ridership"}, kinds: []string{"anomaly"}, from: from, to: 20191231}.run(ctx)
 	t.bus, t.rail = ridership(cta, "bus"), ridership(cta, "rail_boardings")
 	return t, err
 }
