@@ -14,8 +14,8 @@ func (s *step) accept(r *report) {
 	for _, f := range r.Faults {
 		s.suffer(f)
 	}
-	if r.Failure != "" {
-		p.fail(s.specs, s.periods, measure.Errorf(measure.QueryFailed, "Spark failed on %s: %s", s.Title, r.Failure))
+	if r.Failure != nil {
+		p.fail(s.specs, s.periods, measure.Errorf(measure.QueryFailed, "Spark failed on %s: %s", s.Title, *r.Failure))
 		return
 	}
 	for _, row := range r.Rows {

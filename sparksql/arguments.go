@@ -36,6 +36,8 @@ func (o Options) arguments(j *job, driver, folder string) []string {
 	settings := append(slices.Clone(tuning), "spark.executorEnv.TZ="+zone, "spark.yarn.appMasterEnv.TZ="+zone)
 	if j.hive {
 		settings = append(settings, "spark.sql.catalogImplementation=hive")
+	} else {
+		settings = append(settings, "spark.sql.warehouse.dir="+folder) // or Spark makes an empty one in the current folder
 	}
 	if j.hive && o.Metastore != "" {
 		settings = append(settings, "spark.hadoop.hive.metastore.uris="+o.Metastore)

@@ -103,7 +103,11 @@ func (p *plan) conditions(specs []int) *step {
 	}
 	rows := fill(conditionsSQL, "with", with, "aliased", strings.Join(aliased, ", "), "tests", strings.Join(tests, ","),
 		"named", strings.Join(named, ", "), "rows", p.rows(), "table", identifier(p.Table.Name))
-	s := p.counting("conditions", specs, c, flagged(rows, specs, c, broken))
+	what := "conditions"
+	if len(specs) == 1 {
+		what = "the condition " + p.Specs[specs[0]].Name
+	}
+	s := p.counting(what, specs, c, flagged(rows, specs, c, broken))
 	s.custom = true
 	return s
 }

@@ -124,8 +124,8 @@ func (e *Engine) Probe(ctx context.Context) (version string, err error) {
 	j.hive = e.options.Metastore != ""
 	var failure error
 	version, err = e.submit(ctx, j, func(r *report) {
-		if steps[r.Step].done = true; r.Failure != "" {
-			failure = measure.Errorf(measure.SparkFailed, "Spark failed on %s: %s", steps[r.Step].Title, r.Failure)
+		if steps[r.Step].done = true; r.Failure != nil {
+			failure = measure.Errorf(measure.SparkFailed, "Spark failed on %s: %s", steps[r.Step].Title, *r.Failure)
 		}
 	})
 	if err == nil && slices.ContainsFunc(steps, func(s *step) bool { return !s.done }) {

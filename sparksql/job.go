@@ -64,7 +64,7 @@ type report struct {
 	Seconds float64
 	Rows    []row
 	// Failure is Spark's error, if the step has no rows because of one.
-	Failure string
+	Failure *string
 	Faults  []fault
 }
 

@@ -24,8 +24,8 @@ func rowTest(spec measure.Spec, c *column) (string, error) {
 	switch kind := c.kind.Kind; spec.Kind {
 	case measure.Nulls:
 		add(c.Alias+" IS NULL", nil)
-		if kind == catalog.String || kind == catalog.Char || kind == catalog.Binary {
-			add("octet_length("+c.Alias+") = 0", nil)
+		if kind == catalog.String || kind == catalog.Char {
+			add(c.Alias+" = ''", nil)
 		}
 	case measure.Outside:
 		if spec.Min != "" {

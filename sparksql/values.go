@@ -85,7 +85,7 @@ func (p *plan) values(specs []int) *step {
 		for _, i := range specs {
 			m := &measurements[i]
 			if m.MeanOf = p.Specs[i].MeanOf; m.Overflow || len(m.Segments) > p.Specs[i].Cap {
-				m.Overflow, m.Segments = true, nil
+				m.Overflow, m.Segments, m.MeanOf = true, nil, nil
 			}
 			slices.SortFunc(m.Segments, func(a, b measure.Segment) int { return strings.Compare(a.Value, b.Value) })
 		}

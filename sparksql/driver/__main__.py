@@ -73,7 +73,7 @@ class Driver:
                     self.run_step(part)
                 return
             outcome = {"failure": cause(error)}
-        faults = [fault for source in sources for fault in source.faults]
+        faults = sorted((fault for source in sources for fault in source.faults), key=lambda fault: fault["message"])
         self.report(step=step["id"], faults=faults, seconds=time.monotonic() - started, **outcome)
 
     def answer(self, step: Step, sources: list[Source]) -> list[Any]:

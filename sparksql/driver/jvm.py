@@ -5,6 +5,7 @@ Nothing here or elsewhere runs Python on an executor.
 
 from __future__ import annotations
 
+import copy
 import json
 import re
 from functools import lru_cache
@@ -20,9 +21,17 @@ class Jvm:
     def __init__(self, spark: SparkSession) -> None:
         self.spark = spark
         self.session: Any = spark._jsparkSession
+        self.reading = self.session
         self.hadoop = self.session.sessionState().newHadoopConf()
         # Each look-up of a class is a round trip.
         self.named: Any = lru_cache(maxsize=None)(lambda name: getattr(spark._jvm, name))
+
+    def row_by_row(self) -> Jvm:
+        """Returns a Jvm whose files are read by Parquet's own reader. It is slower than Spark's, but knows every encoding."""
+        other = copy.copy(self)
+        other.reading = self.session.cloneSession()
+        other.reading.conf().set("spark.sql.parquet.enableVectorizedReader", "false")
+        return other
 
     def adopt_thread(self) -> None:
         """Makes the session's settings apply to the calling thread."""
@@ -84,7 +93,7 @@ class Jvm:
         if sum(found.apply(i).files().size() for i in range(found.size())) < len(set(files)):
             raise FileNotFoundError("the file is no longer there")
         reader = self.named(DATASOURCES + FILE_FORMATS[file_format])()
-        relation = self.named(DATASOURCES + "HadoopFsRelation")(index, key_schema, self.struct(fields), none, reader, options, self.session)
+        relation = self.named(DATASOURCES + "HadoopFsRelation")(index, key_schema, self.struct(fields), none, reader, options, self.reading)
         return DataFrame(self.session.baseRelationToDataFrame(relation), self.spark)
 
     def partition(self, folder: str, texts: tuple[str | None, ...]) -> Any:
@@ -105,7 +114,7 @@ def cause(error: Exception) -> str:
     java = getattr(error, "java_exception", None) or getattr(error, "_origin", None)
     if java is None:
         return first_line(f"{type(error).__name__}: {error}")
-    lines = []
+    lines: list[str] = []
     while java is not None and len(lines) < 16:
         lines.append(first_line(java.toString()))
         java = java.getCause()
@@ -115,5 +124,7 @@ def cause(error: Exception) -> str:
 
 
 def first_line(text: str) -> str:
-    line = text.strip().partition("\n")[0]
-    return re.sub(r"^org\.apache\.spark\.[\w.]+: ", "", line)[:500].encode(errors="replace").decode()
+    """Leaves out the class of an error if it says nothing, and a position in SQL that the user did not write."""
+    text = re.sub(r"^(org\.apache\.spark\.[\w.]+|java\.lang\.RuntimeException):\s+(?=\S)", "", text.strip())
+    line = re.sub(r";? line \d+ pos \d+;?$|\s*\(line \d+, pos \d+\)$", "", text.partition("\n")[0])
+    return line[:500].encode(errors="replace").decode()

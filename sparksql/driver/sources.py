@@ -40,7 +40,7 @@ class Source:
         self.lock = threading.Lock()
         self.opened = self.audited = False
         self.pieces: list[Piece] = []
-        # How many of them the view holds.
+        # How many times the view has been defined.
         self.published = 0
         self.types = {column["alias"]: column["type"] for column in self.columns}
         # A fault is added before the view loses the rows that it speaks of.
@@ -58,31 +58,41 @@ class Source:
             try:
                 self.publish()
             except FileNotFoundError:
-                self.drop_unreadable()
+                if self.source["strict"]:
+                    raise
+                self.pieces = self.readable(self.pieces)
+                self.publish()
             self.opened = True
 
     def audit(self) -> None:
-        """Looks, once, for the files to blame for a failed statement."""
+        """Looks, once, for files to blame for a failed statement, and mends the view if there are any."""
         with self.lock:
-            if self.opened and not self.audited and not self.source["strict"]:
-                self.drop_unreadable()
-                self.audited = True
+            if self.audited or not self.opened:
+                return
+            self.audited = True
+            if self.source["strict"] or self.trial(self.pieces) is None:
+                return
+            self.jvm = self.jvm.row_by_row()
+            self.pieces = self.readable(self.pieces)
+            self.publish()
 
-    def drop_unreadable(self) -> None:
-        if self.source["strict"]:
-            raise FileNotFoundError(f"a file of {self.source['table']} is no longer there")
-        self.pieces = self.readable(self.pieces)
-        self.publish()
+    def trial(self, pieces: list[Piece]) -> Exception | None:
+        try:
+            self.frame(pieces).write.format("noop").mode("overwrite").save()
+        except Exception as error:
+            if not self.jvm.alive():
+                raise
+            return error
+        return None
 
     def readable(self, pieces: list[Piece]) -> list[Piece]:
         """Bisects, since Spark does not always say which file it failed on."""
-        try:
-            self.frame(pieces).write.format("noop").mode("overwrite").save()
+        error = self.trial(pieces) if pieces else None
+        if error is None:
             return pieces
-        except Exception as error:
-            if len(pieces) <= 1 or not self.jvm.alive():
-                self.blame(pieces[0].partition, pieces[0].name, error)
-                return []
+        if len(pieces) == 1:
+            self.blame(pieces[0].partition, pieces[0].name, error)
+            return []
         half = len(pieces) // 2
         return self.readable(pieces[:half]) + self.readable(pieces[half:])
 
@@ -137,9 +147,13 @@ class Source:
             return []
         table = self.source["table"]
         try:
-            layout = layouts.named_layout(BY_NAME, self.jvm.spark.table(self.source["hive_name"]).schema.jsonValue()["fields"], self.columns)
+            layout = layouts.named_layout(
+                BY_NAME, self.jvm.spark.table(self.source["hive_name"]).schema.jsonValue()["fields"], self.columns
+            )
             if self.source["transactional"] and self.unreadable_acid():
-                self.report(None, "", "unsupported_file", f"{table} is a Hive ACID table, which Spark cannot read without an extension for it")
+                self.report(
+                    None, "", "unsupported_file", f"{table} is a Hive ACID table, which Spark cannot read without an extension for it"
+                )
                 return []
         except Exception as error:
             if not self.jvm.alive():
@@ -154,7 +168,9 @@ class Source:
         """Plain Spark would find no rows in such a table, or dead ones, and say nothing."""
         spark = self.jvm.spark
         properties = {key: value.lower() for key, value in spark.sql(f"SHOW TBLPROPERTIES {self.source['hive_name']}").collect()}
-        return properties.get("transactional") == "true" and not re.search("(?i)acid|hortonworks", spark.conf.get("spark.sql.extensions", "") or "")
+        return properties.get("transactional") == "true" and not re.search(
+            "(?i)acid|hortonworks", spark.conf.get("spark.sql.extensions", "") or ""
+        )
 
     def report_mismatches(self) -> None:
         if self.source["strict"]:
@@ -165,7 +181,8 @@ class Source:
                     self.report(piece.partition["period"], column["alias"], "type_mismatch", self.mismatch(piece, column))
 
     def mismatch(self, piece: Piece, column: job.Column) -> str:
-        return f"{piece.name} holds {column['name']} as {piece.layout.stored[column['alias']][1]}, but the table says {column['declared']}"
+        stored = piece.layout.stored[column["alias"]][1].replace("binary", "a string of bytes")
+        return f"{piece.name} holds {column['name']} as {stored}, but the table says {column['declared']}"
 
     def expression(self, layout: Layout, column: job.Column) -> str | None:
         alias, kind = column["alias"], self.types[column["alias"]]
@@ -176,7 +193,7 @@ class Source:
 
     def publish(self) -> None:
         self.frame(self.pieces).createOrReplaceTempView(self.source["view"])
-        self.published = len(self.pieces)
+        self.published += 1
 
     def frame(self, pieces: list[Piece]) -> DataFrame:
         groups: dict[Layout, list[Piece]] = {}
@@ -191,7 +208,11 @@ class Source:
         layout = pieces[0].layout
         selected = ["CAST(key_period AS int) AS period"]
         for column in self.columns:
-            instead = f"raise_error({literal(self.mismatch(pieces[0], column))})" if self.source["strict"] and column["alias"] in layout.stored else "NULL"
+            instead = (
+                f"raise_error({literal(self.mismatch(pieces[0], column))})"
+                if self.source["strict"] and column["alias"] in layout.stored
+                else "NULL"
+            )
             value = self.expression(layout, column) or f"CAST({instead} AS {layouts.sql_type(self.types[column['alias']])})"
             selected.append(f"{value} AS {column['alias']}")
         return (self.read_named(pieces) if layout.format == BY_NAME else self.read_files(pieces)).selectExpr(*selected)
@@ -201,7 +222,10 @@ class Source:
         aliases = [column["alias"] for column in self.columns if column["partition"]]
         keys = [f"key_{name}" for name in ["period", *aliases]]
         files = [
-            ("file://" + p.name if p.name.startswith("/") else p.name, (str(p.partition["period"]), *(p.partition["values"][a] for a in aliases)))
+            (
+                "file://" + p.name if p.name.startswith("/") else p.name,
+                (str(p.partition["period"]), *(p.partition["values"][a] for a in aliases)),
+            )
             for p in pieces
         ]
         frame = self.jvm.files(layout.format, layout.fields, [f"dqsweep {key}" for key in keys], files)
@@ -213,7 +237,10 @@ class Source:
         keys = [column for column in self.columns if column["alias"] in pieces[0].partition["values"]]
         if not keys:
             return frame.selectExpr("*", f"{pieces[0].partition['period']} AS key_period")
-        rows = {(str(p.partition["period"]), *(layouts.parse(literal(p.partition["values"][c["alias"]]), self.types[c["alias"]]) for c in keys)) for p in pieces}
+        rows = {
+            (str(p.partition["period"]), *(layouts.parse(literal(p.partition["values"][c["alias"]]), self.types[c["alias"]]) for c in keys))
+            for p in pieces
+        }
         same = []
         for i, column in enumerate(keys, 1):
             value = self.expression(layout, column)

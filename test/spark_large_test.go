@@ -1,0 +1,56 @@
+package stack_test
+
+import (
+	"log/slog"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/storage"
+	"dqsweep/internal/teststack"
+	"dqsweep/measure"
+)
+
+// TestSparkOnTheBenchmarkPeriod takes minutes. Write its 20 million rows with
+//
+//	go run ./internal/benchmark -generate-only -dir "$DQTEST_BENCH_DIR"
+func TestSparkOnTheBenchmarkPeriod(t *testing.T) {
+	dir := os.Getenv("DQTEST_BENCH_DIR")
+	if dir == "" {
+		t.Skip("DQTEST_BENCH_DIR does not name the benchmark's data")
+	}
+	options := localSpark(t, teststack.Spark4)
+	options.Args = []string{"--driver-memory", "2g", "--conf", "spark.ui.enabled=false"}
+	options.Timeout, options.Log = 0, slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelDebug}))
+
+	const day catalog.Period = 20240131
+	files, err := storage.DataFiles(t.Context(), storage.Local{}, filepath.Join(dir, "warehouse", "bench", "trips", "dt="+day.String()))
+	noError(t, err)
+	table := &catalog.Table{Database: "bench", Name: "trips", Format: catalog.Parquet, Columns: parseColumns([]string{
+		"vehicle_id:int", "started_at:timestamp", "card_id:string", "route:string", "status:string", "distance_km:double", "latitude:double", "longitude:double",
+	})}
+	key, numbers := []string{"vehicle_id", "started_at", "card_id"}, []string{"distance_km", "latitude", "longitude"}
+	task := &measure.Task{
+		Source:  measure.Source{Table: table, Partitions: []catalog.Partition{{Format: catalog.Parquet, Period: day, Files: files}}},
+		Periods: []catalog.Period{day},
+		Specs:   []measure.Spec{{Kind: measure.Rows}, {Kind: measure.Duplicates, Key: key, Samples: 5}},
+	}
+	for _, column := range table.Columns {
+		task.Specs = append(task.Specs, measure.Spec{Kind: measure.Nulls, Column: column.Name, Samples: 5, Show: key})
+	}
+	for _, name := range numbers {
+		task.Specs = append(task.Specs, measure.Spec{Kind: measure.Numbers, Column: name, Samples: 5, Show: key})
+	}
+	for _, name := range []string{"card_id", "status"} {
+		task.Specs = append(task.Specs, measure.Spec{Kind: measure.Values, Column: name, Cap: 1000, MeanOf: numbers})
+	}
+	runCases(t, options, sparkCase{"as native", []*measure.Task{task}, func(t *testing.T, got answers) {
+		equal(t, got.of(t, task, day, "rows:").Rows, 20_000_000)
+		agreesWithNative(t, task, got, cmpopts.EquateApprox(1e-9, 0))
+		// Only the means may differ by rounding.
+		agreesWithNative(t, task, got, exceptMeans...)
+	}})
+}

@@ -1,0 +1,109 @@
+package stack_test
+
+import (
+	"flag"
+	"fmt"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"dqsweep/internal/enginetest"
+	"dqsweep/internal/teststack"
+	"dqsweep/measure"
+	"dqsweep/parquetscan"
+	"dqsweep/sparksql"
+)
+
+var (
+	sparkTables = flag.Uint64("spark-tables", 6, "how many random tables each version of Spark measures")
+	sparkSeed   = flag.Uint64("spark-seed", 0, "the seed of the first of them")
+)
+
+// sparkZone changes its clocks on 2024-03-10, among the days of the random tables.
+var sparkZone, _ = time.LoadLocation("America/New_York")
+
+// smallSpark suits tables of a few rows, where all the time goes into starting and planning.
+var smallSpark = []string{
+	"--driver-java-options", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+	"--conf", "spark.ui.enabled=false", "--conf", "spark.sql.shuffle.partitions=2",
+}
+
+// interpreted saves compiling each of many statements for a few rows. The other tests run compiled code.
+var interpreted = []string{"--conf", "spark.sql.codegen.wholeStage=false", "--conf", "spark.sql.codegen.factoryMode=NO_CODEGEN"}
+
+func localSpark(t *testing.T, version string, args ...string) sparksql.Options {
+	t.Helper()
+	home := teststack.SparkHome(t, version)
+	t.Setenv("SPARK_HOME", home)
+	t.Setenv("SPARK_LOCAL_IP", "127.0.0.1")
+	return sparksql.Options{
+		Submit: filepath.Join(home, "bin", "spark-submit"), Master: "local[2]", Zone: sparkZone,
+		Args: append(args, smallSpark...), Timeout: 20 * time.Minute,
+	}
+}
+
+// sparkCase is some tasks, and what must be true of their outcomes.
+type sparkCase struct {
+	name   string
+	tasks  []*measure.Task
+	verify func(*testing.T, answers)
+}
+
+// runCases measures all the cases in one application.
+func runCases(t *testing.T, options sparksql.Options, cases ...sparkCase) {
+	var tasks []*measure.Task
+	for _, c := range cases {
+		tasks = append(tasks, c.tasks...)
+	}
+	outcomes := enginetest.Measure(t.Context(), sparksql.New(options), tasks...)
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) { c.verify(t, outcomes) })
+	}
+}
+
+func TestSparkAnswers(t *testing.T) {
+	for i, version := range []string{teststack.Spark3, teststack.Spark4} {
+		t.Run(version, func(t *testing.T) {
+			options := localSpark(t, version, interpreted...)
+			cases := []sparkCase{hostileCase(t), badFilesCase(t), conditionsCase(t), queriesCase(t), textsCase(t), patternsCase(t)}
+			for n := range *sparkTables {
+				seed := *sparkSeed + uint64(i)**sparkTables + n
+				cases = append(cases, randomCase(t, seed, enginetest.Options{Hostile: (n+uint64(i))%2 == 0}))
+			}
+			runCases(t, options, cases...)
+		})
+	}
+}
+
+// randomCase holds Spark to the oracle, and to the native engine.
+func randomCase(t *testing.T, seed uint64, options enginetest.Options) sparkCase {
+	options.Zone, options.Spark = sparkZone, true
+	table := enginetest.Generate(seed, options)
+	task := table.Write(t, seed)
+	return sparkCase{fmt.Sprint("random table ", seed), []*measure.Task{task}, func(t *testing.T, got answers) {
+		table.Verify(t, task, got)
+		// The oracle has judged the means, by how much rounding each allows.
+		agreesWithNative(t, task, got, exceptMeans...)
+	}}
+}
+
+var exceptMeans = []cmp.Option{cmpopts.IgnoreFields(measure.Distribution{}, "Mean"), cmpopts.IgnoreFields(measure.Mean{}, "Value")}
+
+func agreesWithNative(t *testing.T, task *measure.Task, got answers, leeway ...cmp.Option) {
+	t.Helper()
+	native := answers(enginetest.Measure(t.Context(), parquetscan.New(parquetscan.Options{Zone: sparkZone}), task))
+	for _, period := range task.Periods {
+		for _, spec := range task.Specs {
+			want := native.of(t, task, period, spec.Slot())
+			if want.Err != nil {
+				t.Fatalf("%s %s: %v", period, spec.Slot(), want.Err)
+			}
+			if difference := cmp.Diff(want, got.of(t, task, period, spec.Slot()), append(leeway, cmpopts.EquateEmpty())...); difference != "" {
+				t.Fatalf("%s %s (-native +Spark):\n%s", period, spec.Slot(), difference)
+			}
+		}
+	}
+}
