@@ -81,7 +81,8 @@ func (t *Timeline) Expect(values []float64, options Options) Band {
 		// In square roots, five deviations of chance are 2.5. A series that is steadier than chance gets less.
 		root := math.Sqrt(max(band.Expected, 0))
 		chance := 2.5 * min(1, 1.5*f.deviation*root) / sensitivity
-		band.Low, band.High = min(band.Low, math.Pow(max(0, root-chance), 2)), max(band.High, math.Pow(root+chance, 2))
+		low, high := max(0, root-chance), root+chance
+		band.Low, band.High = min(band.Low, low*low), max(band.High, high*high)
 	}
 	return scale.confine(band)
 }
