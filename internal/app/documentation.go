@@ -2,27 +2,44 @@ package app
 
 import (
 	"context"
+	"fmt"
 
 	"dqsweep/internal/checks"
+	"dqsweep/internal/output"
 	"dqsweep/internal/sheet"
-	"dqsweep/internal/suggest"
 )
 
-func (a *App) readSheet(context.Context) (sheet.Sheet, error) {
+func (a *App) sheetReader() sheet.Reader {
+	return sheet.Reader{Options: a.Sheets, Separator: a.TagSeparator, AcceptSuggestions: a.AcceptSuggestions, UseCopy: true, Log: a.log}
+}
+
+// readSheet returns the sheet of a run, or nil if none is named.
+func (a *App) readSheet(ctx context.Context) (sheet.Sheet, error) {
 	if a.Sheet == "" {
 		return nil, nil
 	}
-	documented, err := sheet.Read(a.Sheet)
+	return a.readSheetWith(ctx, a.sheetReader())
+}
+
+func (a *App) readSheetWith(ctx context.Context, reader sheet.Reader) (sheet.Sheet, error) {
+	documented, err := reader.Read(ctx, a.Sheet)
 	if err != nil {
-		return nil, suggest.Mistakef("read the sheet: %w", err)
+		return nil, fmt.Errorf("read the sheet: %w", err)
+	}
+	suggestions := 0
+	for _, table := range documented {
+		suggestions += table.Suggestions()
+	}
+	if suggestions > 0 {
+		a.log.Info("the sheet has " + output.Count(suggestions, "unconfirmed suggestion") + ", which make no checks; --accept-suggestions confirms all")
 	}
 	return documented, nil
 }
 
-func (a *App) readCustomChecks(context.Context) ([]checks.Custom, error) {
-	customs, err := sheet.ReadCustom(a.ChecksSheet)
+func (a *App) readCustomChecks(ctx context.Context) ([]checks.Custom, error) {
+	customs, err := a.sheetReader().ReadCustom(ctx, a.ChecksSheet)
 	if err != nil {
-		return nil, suggest.Mistakef("read the sheet of custom checks: %w", err)
+		return nil, fmt.Errorf("read the sheet of custom checks: %w", err)
 	}
 	return customs, nil
 }

@@ -1,29 +1,38 @@
 package sheet
 
 import (
+	"context"
 	"fmt"
+	"slices"
 
 	"dqsweep/internal/checks"
+	"dqsweep/internal/workbook"
 )
 
 var customChecks = layout{required: []string{"table", "name"}, meaningful: []string{"condition", "query"}}
 
 // ReadCustom reads a sheet with one custom check a row.
-func ReadCustom(path string) ([]checks.Custom, error) {
-	rows, err := customChecks.read(path)
-	if err != nil {
-		return nil, err
-	}
-	var customs []checks.Custom
-	for _, r := range rows {
-		if err := r.checkLength(); err != nil {
-			return nil, err
+func (r Reader) ReadCustom(ctx context.Context, source string) (customs []checks.Custom, err error) {
+	r.Tabs = nil // those are the documentation's
+	f := form{customChecks, customChecks.vocabulary(r.Headers), func(_ string, headers []string) bool {
+		return hasAll(headers, customChecks.required) && (slices.Contains(headers, "condition") || slices.Contains(headers, "query"))
+	}}
+	err = r.load(ctx, source, f, func(name string, tabs []workbook.Tab) error {
+		sections, err := f.sections(name, tabs, nil, r.Log.Debug)
+		customs = nil
+		for _, s := range sections {
+			for _, row := range s.rows {
+				custom := checks.Custom{Table: row.cells["table"], Name: row.cells["name"], Condition: row.cells["condition"], Query: row.cells["query"]}
+				if row.fault != "" {
+					return fmt.Errorf("%s: %s", row.place, row.fault)
+				}
+				if err := custom.Validate(); err != nil {
+					return fmt.Errorf("%s: %w", row.place, err)
+				}
+				customs = append(customs, custom)
+			}
 		}
-		custom := checks.Custom{Table: r.cells["table"], Name: r.cells["name"], Condition: r.cells["condition"], Query: r.cells["query"]}
-		if err := custom.Validate(); err != nil {
-			return nil, fmt.Errorf("%s: %w", r.place, err)
-		}
-		customs = append(customs, custom)
-	}
-	return customs, nil
+		return err
+	})
+	return customs, err
 }

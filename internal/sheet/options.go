@@ -12,14 +12,12 @@ import (
 
 // Options is the section "sheets" of the configuration. Its zero value is usable.
 type Options struct {
-	// Headers gives further names to a header: {"column": ["Поле источника"]}.
+	// Headers gives further names to a header: {"column": ["Поле источника"]}. Those under "ignore" mean nothing.
 	Headers map[string][]string `mapstructure:"headers"`
 	// Tabs are the only tabs to read. By default, every tab that has the headers is read.
 	Tabs []string `mapstructure:"tabs"`
 	// Database is that of the tables that are written without one.
 	Database string `mapstructure:"database"`
-	// AcceptSuggestions confirms all that a draft has suggested.
-	AcceptSuggestions bool `mapstructure:"accept_suggestions"`
 	// CommentLimit is how many characters the metastore keeps of a comment.
 	CommentLimit int `mapstructure:"comment_limit"`
 

@@ -1,0 +1,154 @@
+package sheet
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/checks"
+	"dqsweep/internal/suggest"
+)
+
+var (
+	yes = []string{"yes", "y", "true", "t", "1", "1.0", "1,0", "x", "v", "+", "✓", "✔", "✔\ufe0f", "✅", "☑", "да", "д", "истина", "х"}
+	no  = []string{"", "no", "n", "false", "f", "0", "0.0", "0,0", "☐", "нет", "н", "ложь"}
+	// blank are what people put in a cell to show that it is empty on purpose.
+	blank = []string{"-", "–", "—", "n/a", "н/д"}
+
+	spreadsheetError = regexp.MustCompile(`^#(N/A|Н/Д|[A-ZА-Я/0]+[!?])$`)
+	quoted           = regexp.MustCompile(`"[^"]*"`)
+	listSeparator    = regexp.MustCompile(`"[^"]*"|;`)
+)
+
+// cell returns what stands under a header, with a dash as nothing.
+func (r row) cell(header string) string {
+	if slices.Contains(blank, strings.ToLower(r.cells[header])) {
+		return ""
+	}
+	return r.cells[header]
+}
+
+// flag reads yes or no. The header's own name, such as PK under key, is yes.
+func (r row) flag(header string) (bool, error) {
+	cell := strings.ToLower(r.cell(header))
+	switch {
+	case slices.Contains(no, cell):
+		return false, nil
+	case slices.Contains(yes, cell), slices.ContainsFunc(spellings(header), func(text string) bool { return fold(text) == fold(cell) }):
+		return true, nil
+	}
+	return false, fmt.Errorf("%s is %q; write yes or leave it empty", header, r.cells[header])
+}
+
+func (r row) columnType() catalog.Type {
+	if name, err := TypeName(r.cell("type")); err == nil {
+		return catalog.ParseType(name)
+	}
+	// What is not a type must not pass for one because of how it starts.
+	return catalog.Type{Name: r.cell("type")}
+}
+
+// tags reads the cells that declare checks. The faults do not name the row yet.
+func (r row) tags() (tags catalog.Tags) {
+	vet := func(tag catalog.Tag, err error) {
+		if err != nil {
+			tags.Fault(tag, err.Error())
+		}
+	}
+	flag := func(header string, tag catalog.Tag) bool {
+		set, err := r.flag(header)
+		vet(tag, err)
+		return set
+	}
+	text := func(header string, tag catalog.Tag) string {
+		if spreadsheetError.MatchString(r.cells[header]) {
+			tags.Fault(tag, fmt.Sprintf("%s is %s, the error of a formula", header, r.cells[header]))
+			return ""
+		}
+		return r.cell(header)
+	}
+	kind := r.columnType()
+	bound := func(header string) string {
+		bound, err := plainBound(text(header, catalog.TagRange), kind)
+		vet(catalog.TagRange, err)
+		return bound
+	}
+	list := func(header string, tag catalog.Tag, numbers bool) []string {
+		values, err := parseList(text(header, tag), numbers)
+		vet(tag, err)
+		return values
+	}
+	key, required := flag("key", catalog.TagPK), flag("required", catalog.TagNotNull)
+	period, segment := flag("period", catalog.TagPeriod), flag("segment", catalog.TagSegment)
+	low, high := bound("min"), bound("max")
+	values, skip := list("values", catalog.TagIn, kind.Numeric()), list("skip", catalog.TagSkip, false)
+	match, ref := text("pattern", catalog.TagMatch), plainName(text("references", catalog.TagRef))
+	for i := range skip {
+		skip[i] = strings.ToLower(skip[i])
+	}
+	return catalog.Tags{
+		Key: key, NotNull: required, Period: period, Segment: segment,
+		Min: low, Max: high, In: values, Match: match, Ref: ref, Skip: skip, Faults: tags.Faults,
+	}
+}
+
+// plainBound spells a number one way, so that its comment does not depend on a spreadsheet's locale.
+func plainBound(text string, t catalog.Type) (string, error) {
+	if !t.Numeric() && t.Kind != catalog.Opaque {
+		return text, nil
+	}
+	plain, err := checks.PlainNumber(text)
+	if err != nil {
+		return "", err
+	}
+	number, err := catalog.ParseNumber(plain)
+	switch {
+	case err != nil:
+		return text, nil // a date, or a mistake that the check will name
+	case t.Numeric() && !strings.ContainsAny(plain, "eE"):
+		return catalog.Type{}.FormatDecimal(number), nil
+	}
+	return plain, nil
+}
+
+// parseList reads values that commas, semicolons or line breaks separate.
+func parseList(text string, numbers bool) ([]string, error) {
+	bare := quoted.ReplaceAllString(text, "")
+	switch {
+	case !strings.Contains(bare, ";"):
+		return catalog.ParseList(text)
+	case numbers:
+		text = strings.ReplaceAll(text, ",", ".")
+	case strings.Contains(bare, ","):
+		return nil, fmt.Errorf("the list %q has both commas and semicolons; put a value that holds one in double quotes", text)
+	}
+	return catalog.ParseList(listSeparator.ReplaceAllStringFunc(text, func(match string) string {
+		if match == ";" {
+			return ","
+		}
+		return match
+	}))
+}
+
+// withholdSuggestions empties the cells that "suggested" names, or all tags if it says yes.
+func (r row) withholdSuggestions() (headers []string, err error) {
+	if all, err := r.flag("suggested"); all {
+		headers = tagHeaders
+	} else if err != nil {
+		known := documentation.vocabulary(nil)
+		for name := range strings.FieldsFuncSeq(r.cells["suggested"], func(c rune) bool { return c == ',' || c == ';' }) {
+			header := known.lookUp(name).header
+			if !slices.Contains(tagHeaders, header) {
+				return nil, fmt.Errorf("suggested names an %w", suggest.Unknown("header", strings.TrimSpace(name), tagHeaders))
+			}
+			headers = append(headers, header)
+		}
+	}
+	headers = slices.DeleteFunc(slices.Clone(headers), func(header string) bool { return r.cells[header] == "" })
+	for _, header := range headers {
+		delete(r.cells, header)
+	}
+	return headers, nil
+}

@@ -1,0 +1,172 @@
+package sheet
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/checks"
+	"dqsweep/internal/suggest"
+	"dqsweep/measure"
+)
+
+// Severity tells what breaks a check or a statement from what is only unwise.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Problem is one thing that is wrong in a sheet.
+type Problem struct {
+	Severity Severity `json:"severity"`
+	Place    string   `json:"place"`
+	Table    string   `json:"table"`
+	Column   string   `json:"column,omitempty"`
+	Message  string   `json:"message"`
+}
+
+func (p Problem) Error() string { return p.Place + ": " + p.Message }
+
+// Finder returns a table of the warehouse with the tags of its comments.
+type Finder func(name string) (*catalog.Table, error)
+
+// Lint returns the problems of one table. find is nil if there is no catalog to ask.
+func (s Sheet) Lint(name string, find Finder) []Problem {
+	l := linter{Table: s[name], sheet: s, name: name, find: find, found: slices.Clone(s[name].problems)}
+	if find != nil {
+		l.actual, _ = find(name) // a table that is yet to be created is no mistake
+	}
+	if fullName.MatchString(name) {
+		for _, column := range l.Columns {
+			l.column(column)
+		}
+		l.table()
+	}
+	for i := range l.found {
+		l.found[i].Table = name
+	}
+	return l.found
+}
+
+type linter struct {
+	*Table
+	sheet Sheet
+	name  string
+	find  Finder
+	// actual is the table in the warehouse, if it is known.
+	actual *catalog.Table
+	found  []Problem
+}
+
+func (l *linter) add(severity Severity, column, format string, args ...any) {
+	l.found = append(l.found, Problem{Severity: severity, Place: l.places[column], Column: column, Message: fmt.Sprintf(format, args...)})
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_]+$`)
+
+func (l *linter) column(column catalog.Column) {
+	if !plainWord.MatchString(column.Name) {
+		l.add(Warning, column.Name, "the name holds more than letters, digits and _, which Hive may refuse")
+	}
+	if _, err := TypeName(column.Type.Name); err != nil && column.Type.Name != "" {
+		l.add(Error, column.Name, "%v", err)
+	}
+	if _, shortened, err := l.style.fit(column.Tags, column.Comment); err != nil {
+		l.add(Error, column.Name, "%v", err)
+	} else if shortened {
+		l.add(Warning, column.Name, "the comment will not fit in %d characters, so Hive gets a shortened description", l.style.maxLength())
+	}
+	column.Type, column.Tags.Faults = typeOf(column, l.actual), nil // those are reported already
+	if column.Tags.Period && !column.Type.Temporal() && !column.Partition && !l.isPartition(column.Name) {
+		l.add(Error, column.Name, "a period needs a date, a timestamp or a partition column, and this is %s", column.Type.Name)
+	}
+	// The checks themselves know best what does not fit them.
+	subject := checks.Subject{Table: &catalog.Table{Columns: []catalog.Column{column}}, Settings: checks.Settings{Zone: time.UTC}, Source: l.source}
+	for _, check := range checks.Generate(&subject, nil).Checks {
+		switch {
+		case check.Err == nil:
+		case strings.HasSuffix(check.Err.Message, unknowable):
+			l.add(Warning, column.Name, "%s", check.Err.Message)
+		default:
+			l.add(Error, column.Name, "%s", check.Err.Message)
+		}
+	}
+}
+
+func (l *linter) isPartition(name string) bool {
+	return l.actual != nil && l.actual.Column(name) != nil && l.actual.Column(name).Partition
+}
+
+// typeOf returns the sheet's type, or else the warehouse's, or else the one that the tags imply.
+func typeOf(column catalog.Column, actual *catalog.Table) catalog.Type {
+	if _, err := TypeName(column.Type.Name); err == nil {
+		return column.Type
+	}
+	if actual != nil && actual.Column(column.Name) != nil {
+		return actual.Column(column.Name).Type
+	}
+	for _, name := range []string{"decimal", "timestamp"} {
+		guess := catalog.ParseType(name)
+		_, errMin := guess.Canonical(column.Tags.Min, time.UTC)
+		_, errMax := guess.Canonical(column.Tags.Max, time.UTC)
+		if column.Tags.Period == guess.Temporal() && (errMin == nil || errMax == nil || column.Tags.Period) {
+			return guess
+		}
+	}
+	return catalog.ParseType("string")
+}
+
+const unknowable = "name a catalog to look for it there"
+
+// source finds the table of a reference: in the sheet, in the warehouse, or with the columns of both.
+func (l *linter) source(name string) (*measure.Source, error) {
+	var table *catalog.Table
+	var err error
+	if l.find != nil {
+		table, err = l.find(name)
+	}
+	documented := l.sheet[strings.ToLower(name)]
+	if documented == nil || len(documented.Columns) == 0 {
+		if l.find == nil {
+			nearest, _ := suggest.Nearest(name, l.sheet.Names())
+			err = fmt.Errorf("the sheet does not describe %s (the nearest is %s); %s", name, nearest, unknowable)
+		}
+		return &measure.Source{Table: table}, err
+	}
+	merged := &catalog.Table{}
+	for _, column := range documented.Columns {
+		column.Type = typeOf(column, table)
+		merged.Columns = append(merged.Columns, column)
+	}
+	merged.Columns = append(merged.Columns, cmp.Or(table, &catalog.Table{}).Columns...)
+	return &measure.Source{Table: merged}, nil
+}
+
+func (l *linter) table() {
+	periods := slices.DeleteFunc(slices.Clone(l.Columns), func(c catalog.Column) bool {
+		return !c.Tags.Period || c.Partition || l.isPartition(c.Name)
+	})
+	if len(periods) > 1 {
+		l.add(Error, periods[1].Name, "%s is the period already; keep one", periods[0].Name)
+	}
+	switch {
+	case slices.ContainsFunc(l.Columns, isKey), l.actual != nil && slices.ContainsFunc(l.actual.Columns, isKey), l.Err != nil:
+	case slices.Contains(l.suggested, "key"):
+		l.add(Warning, "", "the table's key is only suggested; empty the cells under suggested to confirm it")
+	default:
+		l.add(Warning, "", "the table has no key, so nothing looks for duplicates")
+	}
+	if len(l.Owners) == 0 {
+		l.add(Warning, "", "the table has no owner")
+	}
+}
+
+// Suggestions counts the cells that await confirmation.
+func (t *Table) Suggestions() int { return len(t.suggested) }

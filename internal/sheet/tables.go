@@ -1,0 +1,193 @@
+package sheet
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/workbook"
+)
+
+var (
+	tagHeaders    = []string{"key", "required", "period", "segment", "min", "max", "values", "pattern", "references", "skip"}
+	tableHeaders  = append([]string{"product", "owners"}, settingHeaders...)
+	documentation = layout{
+		required:   []string{"table", "column"},
+		meaningful: append([]string{"suggested"}, tagHeaders...),
+		other:      append([]string{"database", "type", "partition", "description"}, tableHeaders...),
+	}
+	fullName = regexp.MustCompile(`^[^.\s]+\.\S`)
+)
+
+func (r Reader) documentationForm() form {
+	return form{documentation, documentation.vocabulary(r.Headers), func(tab string, headers []string) bool {
+		hasAny := func(wanted []string) bool {
+			return slices.ContainsFunc(headers, func(header string) bool { return slices.Contains(wanted, header) })
+		}
+		if slices.Contains(headers, "column") {
+			// A tab may be named after its one table.
+			return slices.Contains(headers, "table") || fullName.MatchString(r.qualify(tab, "")) && (hasAny(tagHeaders) || hasAny(documentation.other))
+		}
+		// Another may list tables with their owners.
+		return tab != "" && slices.Contains(headers, "table") && hasAny(tableHeaders) && !hasAny(tagHeaders) && !slices.Contains(headers, "type")
+	}}
+}
+
+var aroundDots = regexp.MustCompile(`[\s\p{Zs}]*\.[\s\p{Zs}]*`)
+
+// plainName undoes what copying a name from SQL leaves in it.
+func plainName(name string) string {
+	return aroundDots.ReplaceAllString(strings.ReplaceAll(name, "`", ""), ".")
+}
+
+// qualify gives a table's name its database, if one is known.
+func (r Reader) qualify(name, database string) string {
+	name, database = plainName(name), cmp.Or(database, r.Database)
+	if name != "" && database != "" && !strings.Contains(name, ".") {
+		name = database + "." + name
+	}
+	return strings.ToLower(name)
+}
+
+func (r Reader) tables(source string, tabs []workbook.Tab) (Sheet, error) {
+	sections, err := r.documentationForm().sections(source, tabs, r.Tabs, r.Log.Warn)
+	if err != nil {
+		return nil, err
+	}
+	sheet := Sheet{}
+	for _, s := range sections {
+		r.addSection(sheet, s)
+	}
+	var stray error
+	for _, name := range sheet.Names() {
+		if table := sheet[name]; !fullName.MatchString(name) {
+			stray = cmp.Or(stray, table.Err)
+		} else if len(table.Columns) > 0 || table.Err != nil {
+			return sheet, nil
+		}
+	}
+	return nil, cmp.Or(stray, fmt.Errorf("%s describes no column under its header", source))
+}
+
+func (r Reader) addSection(sheet Sheet, s section) {
+	// Merged cells name their table on the first row only.
+	written, database := "", ""
+	if !slices.ContainsFunc(s.rows, func(row row) bool { return row.cells["table"] != "" }) {
+		written = s.tab
+	}
+	for i, row := range s.rows {
+		written, database = cmp.Or(row.cells["table"], written), cmp.Or(row.cells["database"], database)
+		name := r.qualify(written, database)
+		tags := row.tags()
+		aboutColumn := row.cells["column"] != "" || !reflect.DeepEqual(tags, catalog.Tags{})
+		if !aboutColumn && (!fullName.MatchString(name) || row.fault == "" && len(row.cells) == 1 && row.cells["table"] != "") {
+			continue // a heading or a note
+		}
+		if written == "" {
+			row.fault = "the row names no table, and none stands above it"
+			if next := slices.IndexFunc(s.rows[i:], namesTable); next >= 0 {
+				name = r.qualify(s.rows[i+next].cells["table"], s.rows[i+next].cells["database"])
+			}
+		} else if !fullName.MatchString(name) {
+			row.fault = fmt.Sprintf("write the table as database.table, not %q, or set sheets.database", written)
+		}
+		if sheet[name] == nil {
+			sheet[name] = &Table{Settings: map[string]string{}, places: map[string]string{"": row.place}, style: style{r.Separator, r.CommentLimit}}
+		}
+		switch table := sheet[name]; {
+		case row.fault != "":
+			table.spoil(row, row.fault)
+		case aboutColumn:
+			table.addFacts(row)
+			table.addColumn(row, r.AcceptSuggestions)
+		default:
+			table.addFacts(row)
+			if namesTable(row) {
+				table.Description = cmp.Or(table.Description, row.cells["description"])
+			}
+		}
+	}
+}
+
+func namesTable(r row) bool { return r.cells["table"] != "" }
+
+// spoil records a mistake that leaves the whole table in doubt.
+func (t *Table) spoil(r row, message string) {
+	t.report(Error, r, message)
+	t.Err = cmp.Or(t.Err, error(t.problems[len(t.problems)-1]))
+}
+
+func (t *Table) report(severity Severity, r row, message string) {
+	t.problems = append(t.problems, Problem{Severity: severity, Place: r.place, Column: r.cells["column"], Message: message})
+}
+
+func (t *Table) addColumn(r row, acceptSuggestions bool) {
+	if !acceptSuggestions {
+		held, err := r.withholdSuggestions()
+		if t.suggested = append(t.suggested, held...); err != nil {
+			t.spoil(r, err.Error())
+		}
+	}
+	column := catalog.Column{Name: plainName(r.cells["column"]), Type: r.columnType(), Comment: r.cells["description"], Tags: r.tags()}
+	for _, tag := range slices.Sorted(maps.Keys(column.Tags.Faults)) {
+		t.report(Error, r, column.Tags.Faults[tag])
+		column.Tags.Faults[tag] = r.place + ": " + column.Tags.Faults[tag]
+	}
+	var err error
+	if column.Partition, err = r.flag("partition"); err != nil {
+		t.report(Error, r, err.Error())
+	}
+	switch earlier := t.Column(column.Name); {
+	case column.Name == "":
+		t.spoil(r, "the row declares a check but names no column")
+	case spreadsheetError.MatchString(column.Name):
+		t.spoil(r, "the name of the column is the error of a formula")
+	case earlier == nil:
+		t.Columns, t.places[column.Name] = append(t.Columns, column), r.place
+	case reflect.DeepEqual(earlier.Tags, column.Tags) && earlier.Type == column.Type:
+		t.report(Error, r, "the column is already described at "+t.places[earlier.Name]+"; keep one row")
+	default:
+		t.spoil(r, fmt.Sprintf("the column %s is described differently at %s; keep one row", column.Name, t.places[earlier.Name]))
+	}
+}
+
+// addFacts takes the cells that may stand on any row of a table.
+func (t *Table) addFacts(r row) {
+	first := func(header, earlier string) string {
+		if cell := r.cells[header]; earlier != "" && cell != "" && !strings.EqualFold(cell, earlier) {
+			t.report(Warning, r, fmt.Sprintf("%s is %q, but an earlier row of the table says %q, which counts", header, cell, earlier))
+		}
+		return cmp.Or(earlier, r.cells[header])
+	}
+	t.Product = first("product", t.Product)
+	for _, header := range settingHeaders {
+		if cell := first(header, t.Settings[header]); cell != "" {
+			t.Settings[header] = cell
+		}
+	}
+	for _, owner := range splitOwners(r.cells["owners"]) {
+		if !slices.Contains(t.Owners, owner) {
+			t.Owners = append(t.Owners, owner)
+		}
+	}
+}
+
+// splitOwners also splits at spaces, unless they stand inside a person's name.
+func splitOwners(cell string) (owners []string) {
+	for part := range strings.FieldsFuncSeq(cell, func(c rune) bool { return c == ',' || c == ';' || c == '\n' }) {
+		words := strings.Fields(part)
+		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(word, "@") }) {
+			words = []string{strings.Join(words, " ")}
+		}
+		owners = append(owners, words...)
+	}
+	return owners
+}
+
+// Names returns the names of the tables, sorted.
+func (s Sheet) Names() []string { return slices.Sorted(maps.Keys(s)) }
