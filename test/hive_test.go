@@ -149,6 +149,11 @@ var sparkShapes = []shape{
 		},
 	},
 	{
+		name: "acid",
+		ddl:  []string{"CREATE TABLE acid (id int) CLUSTERED BY (id) INTO 1 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true')"},
+		want: []string{"transactional ROOT/acid", "column id int"},
+	},
+	{
 		name: "exported",
 		ddl: []string{
 			"CREATE TABLE exported (id int COMMENT 'PK', hour int) USING csv PARTITIONED BY (hour)",

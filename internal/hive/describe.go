@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Sections of DESCRIBE FORMATTED. Any other holds facts, as labels with values.
@@ -14,6 +15,9 @@ const (
 	columnsSection    = ""
 	partitionsSection = "# Partition Information"
 )
+
+// paddedWidth is how wide Hive makes a short value.
+const paddedWidth = 20
 
 var (
 	sectionHeading = regexp.MustCompile(`^# (Partition.*|Detailed .*|Storage Information|.*View Information|Metadata Columns|Clustering Information|Constraints|Column Default Values)$`)
@@ -40,7 +44,7 @@ func parseDescription(rows [][]string) (*definition, error) {
 		case section == partitionsSection:
 			d.partitionKeys = appendField(d.partitionKeys, field{label, value, note})
 		case label == "" && value != "":
-			d.properties[value] = unescapeJava(row[2])
+			d.properties[value] = unescapeJava(unpad(row[2]))
 		default:
 			// A partition's own facts come before its table's.
 			label = strings.TrimSuffix(label, ":")
@@ -53,35 +57,49 @@ func parseDescription(rows [][]string) (*definition, error) {
 }
 
 func appendField(fields []field, f field) []field {
-	switch {
-	case f.name != "" && f.typeName != "":
-		return append(fields, f)
-	case f.comment != "" && len(fields) > 0: // Hive gives each line of a comment a row
-		fields[len(fields)-1].comment += "\n" + f.comment
+	if f.name == "" || f.typeName == "" {
+		return fields
 	}
-	return fields
+	return append(fields, f)
 }
 
 func (d *definition) apply(facts map[string]string) {
 	kind := strings.TrimSpace(facts["Type"] + facts["Table Type"])
 	d.view = kind == "VIEW" || kind == "VIRTUAL_VIEW"
 	d.location, d.inputFormat = facts["Location"], strings.TrimSpace(facts["InputFormat"])
-	if facts["Table Type"] != "" || facts["Partition Value"] != "" { // Hive, which pads its values
-		d.location, d.sparkPath = strings.TrimRight(d.location, " "), d.properties["path"]
+	if facts["Table Type"] != "" || facts["Partition Value"] != "" {
+		d.undoHiveLayout()
 		return
 	}
-	for _, match := range sparkProperty.FindAllStringSubmatch(facts["Table Properties"], -1) {
+	for _, match := range sparkProperty.FindAllStringSubmatch(facts["Table Properties"]+facts["Storage Properties"], -1) {
 		d.properties[match[1]] = match[2]
 	}
 	d.properties[providerKey], d.properties[partitionProviderKey] = facts["Provider"], facts["Partition Provider"]
-	if d.provider() != "" {
-		d.inputFormat = "" // the provider decides, for partitions too
+	if d.properties["path"] != "" {
+		d.sparkPath = d.location // which Spark prints whole, unlike a path with a comma
 	}
 }
 
-// unescapeJava undoes the escapes in a property that Hive printed, which JSON shares.
-func unescapeJava(padded string) string {
-	text := strings.TrimRight(padded, " ")
+// undoHiveLayout removes the padding and the escapes that Hive prints and Spark does not.
+func (d *definition) undoHiveLayout() {
+	d.location, d.sparkPath = unpad(d.location), d.properties["path"]
+	for _, fields := range [][]field{d.columns, d.partitionKeys} {
+		for i := range fields {
+			fields[i].comment = unescapeJava(fields[i].comment)
+		}
+	}
+}
+
+// unpad keeps the spaces that end a long value, such as one part of Spark's schema.
+func unpad(text string) string {
+	if utf8.RuneCountInString(text) > paddedWidth {
+		return text
+	}
+	return strings.TrimRight(text, " ")
+}
+
+// unescapeJava undoes the escapes of a Java string, which JSON shares.
+func unescapeJava(text string) string {
 	_ = json.Unmarshal([]byte(`"`+text+`"`), &text) // text that is not escaped stays as it is
 	return text
 }

@@ -32,7 +32,7 @@ func OpenMetastore(ctx context.Context, address string, options Options) (Catalo
 	if strings.EqualFold(options.Auth, authLDAP) {
 		return nil, suggest.Mistakef("hive.auth is ldap, which is for --hiveserver; a metastore takes none or kerberos")
 	}
-	m := metastore{&servers[metastoreClient]{service: service{"metastore", "thrift", "9083"}, logIn: logInToMetastore}}
+	m := metastore{&servers[metastoreClient]{service: metastoreService, logIn: logInToMetastore}}
 	if err := m.open(ctx, address, options); err != nil {
 		return nil, err
 	}

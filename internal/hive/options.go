@@ -47,6 +47,8 @@ type Options struct {
 	Attempts int `mapstructure:"attempts"`
 }
 
+var plainPath = regexp.MustCompile(`^[\w./-]*$`)
+
 // Validate reports the first setting that cannot work, as a suggest.Mistake.
 func (o Options) Validate() error {
 	o = o.withDefaults()
@@ -60,6 +62,8 @@ func (o Options) Validate() error {
 		return suggest.Mistakef("hive.attempts is %d; it must be at least 1", o.Attempts)
 	case o.Auth == authLDAP && (o.User == "" || o.Password == ""):
 		return suggest.Mistakef("an LDAP login needs both hive.user and hive.password (or DQSWEEP_HIVE_PASSWORD)")
+	case !plainPath.MatchString(o.HTTPPath):
+		return suggest.Mistakef("hive.http_path is %q; write the server's hive.server2.thrift.http.path, usually cliservice", o.HTTPPath)
 	case o.Auth == authKerberos && !kerberosBuilt:
 		return suggest.Mistakef("hive.auth is kerberos, which this build lacks; build with CGO_ENABLED=1 go build -tags kerberos ./cmd/dqsweep")
 	}

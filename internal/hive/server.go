@@ -3,6 +3,7 @@ package hive
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -24,7 +25,7 @@ const (
 // OpenServer connects to the HiveServer2, or Spark Thrift server, at
 // hive2://host:port, or to the first that answers of several with commas between them.
 func OpenServer(ctx context.Context, address string, options Options) (Catalog, error) {
-	s := server{&servers[*gohive.Connection]{service: service{"HiveServer2", "hive2", "10000"}, logIn: logInToServer}}
+	s := server{&servers[*gohive.Connection]{service: serverService, logIn: logInToServer}}
 	if err := s.open(ctx, address, options); err != nil {
 		return nil, err
 	}
@@ -41,7 +42,7 @@ func logInToServer(life context.Context, s *servers[*gohive.Connection], at endp
 	config.DialContext = func(context.Context, string, string) (net.Conn, error) { return s.dial(life, at) }
 	auth := s.options.Auth
 	if s.options.HTTPPath != "" {
-		config.TransportMode, config.HTTPPath = "http", strings.ReplaceAll(strings.Trim(s.options.HTTPPath, "/"), "%", "%%")
+		config.TransportMode, config.HTTPPath = "http", strings.Trim(s.options.HTTPPath, "/")
 		// An idle socket would count as a silent server.
 		config.DisableKeepAlives, config.TLSConfig = true, s.tls
 		config.DialContext = func(context.Context, string, string) (net.Conn, error) { return s.dialer.Dial(life, at.String()) }
@@ -117,6 +118,11 @@ func statementError(err error) error {
 	var hiveErr gohive.HiveError
 	if errors.As(err, &hiveErr) {
 		text = cmp.Or(hiveErr.Message, text)
+	}
+	// A statement that fails while it runs is reported as a list of Hive's tasks.
+	var tasks []struct{ ErrorMsg string }
+	if json.Unmarshal([]byte(text), &tasks) == nil && len(tasks) > 0 {
+		text = cmp.Or(tasks[0].ErrorMsg, text)
 	}
 	switch text = firstLine(text); {
 	case lostSession.MatchString(text):

@@ -26,6 +26,11 @@ const maxConnections = 4
 // service is a kind of server.
 type service struct{ name, scheme, port string }
 
+var (
+	metastoreService = service{"metastore", "thrift", "9083"}
+	serverService    = service{"HiveServer2", "hive2", "10000"}
+)
+
 // servers is a set of interchangeable servers, and the connections to them.
 type servers[C io.Closer] struct {
 	service

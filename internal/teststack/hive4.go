@@ -18,7 +18,6 @@ func (s *Stack) Hive4Metastore(t testing.TB, kdc *KDC) *Metastore {
 		"metastore.task.threads.always": "org.apache.hadoop.hive.metastore.events.EventCleanerTask",
 		// The jars lack the tables of transactions, which these would query.
 		"metastore.housekeeping.threads.on":        "false",
-		"metastore.metadata.transformer.class":     "",
 		"metastore.event.db.notification.api.auth": "false",
 	})
 	if kdc != nil {

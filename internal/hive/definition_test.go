@@ -1,0 +1,99 @@
+package hive
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const (
+	parquetInput  = "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat"
+	sequenceInput = "org.apache.hadoop.mapred.SequenceFileInputFormat"
+)
+
+var placeholder = []field{{"col", "array<string>", noComment}}
+
+func summary(d definition) string {
+	if d.location == "" {
+		d.location = "hdfs://nn/t"
+	}
+	table, err := d.table("db", "t")
+	if err != nil {
+		return err.Error()
+	}
+	text := string(table.Format)
+	for _, column := range table.Columns {
+		text += strings.TrimRight(fmt.Sprintf("; %s %s %s", column.Name, column.Type.Name, column.Comment), " ")
+	}
+	return fmt.Sprintf("%s; %d levels", text, len(table.PartitionColumns()))
+}
+
+// These are the tables that the test stack cannot create.
+func TestDefinitions(t *testing.T) {
+	id, dt := []field{{"id", "int", ""}}, []field{{"dt", "date", ""}}
+	schema := `{"type":"struct","fields":[{"name":"ID","type":"integer","metadata":{"comment":"PK"}}]}`
+	type properties = map[string]string
+	for name, c := range map[string]struct {
+		definition
+		want string
+	}{
+		"insert-only ACID keeps its partitions in Hive": {
+			definition{columns: id, partitionKeys: dt, properties: properties{"transactional": "TRUE"}, store: store{inputFormat: parquetInput}},
+			"transactional; id int; dt date; 1 levels",
+		},
+		"Hudi may not": {
+			definition{columns: id, partitionKeys: dt, store: store{inputFormat: "org.apache.hudi.hadoop.HoodieParquetInputFormat"}},
+			"transactional; id int; dt date; 0 levels",
+		},
+		"Delta with its schema in Hive": {
+			definition{columns: placeholder, properties: properties{providerKey: "DELTA", schemaKey: schema}},
+			"transactional; ID int PK; 0 levels",
+		},
+		"Delta with its schema in its log alone": {
+			definition{columns: placeholder, properties: properties{providerKey: "delta", schemaKey: `{"type":"struct","fields":[]}`}},
+			"the metastore does not hold the columns of this delta table; use --hiveserver with a server that can read it",
+		},
+		"a storage handler has no files to count": {
+			definition{columns: id, properties: properties{storageHandlerKey: "org.apache.hadoop.hive.hbase.HBaseStorageHandler"}},
+			"view; id int; 0 levels",
+		},
+		"nor has JDBC": {
+			definition{columns: id, properties: properties{providerKey: "jdbc"}, store: store{inputFormat: sequenceInput}},
+			"view; id int; 0 levels",
+		},
+		"DDL in Hive overrules Spark's copy of the schema": {
+			definition{
+				columns: []field{{"id", "bigint", "NotNull"}, {"added", "string", ""}}, properties: properties{schemaKey: schema},
+				store: store{inputFormat: parquetInput},
+			},
+			"parquet; ID bigint NotNull; added string; 0 levels",
+		},
+		"partitions that Spark finds by itself": {
+			definition{columns: id, partitionKeys: dt, properties: properties{providerKey: "parquet"}},
+			"its partitions are not registered in Hive; run MSCK REPAIR TABLE db.t in Spark",
+		},
+		"a schema cut short": {
+			definition{columns: placeholder, properties: properties{schemaKey + ".part.0": schema[:30]}},
+			"the table property spark.sql.sources.schema is damaged (unexpected end of JSON input); create the table again",
+		},
+	} {
+		if got := summary(c.definition); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
+		}
+	}
+}
+
+func TestLocationsStayLiteral(t *testing.T) {
+	for location, want := range map[string]string{
+		"file:/a b/c%2Fd":    "/a b/c%2Fd",
+		"file:///a/":         "/a",
+		"file://localhost/a": "/a",
+		"hdfs:/a":            "hdfs:///a",
+		"hdfs:///a":          "hdfs:///a",
+		"hdfs://nn:1/a%20#?": "hdfs://nn:1/a%20#?",
+	} {
+		if got := normalLocation(location); got != want {
+			t.Errorf("%s: got %s, want %s", location, got, want)
+		}
+	}
+}
