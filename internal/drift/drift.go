@@ -1,0 +1,115 @@
+// Package drift finds where the sheet, the catalog and the files disagree. Both
+// `sheet diff` and the schema check report what it finds.
+package drift
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/sheet"
+)
+
+// Kind is a stable code for a kind of difference.
+type Kind string
+
+// The kinds of difference. What is missing is in the sheet but not in the warehouse.
+const (
+	MissingTable       Kind = "missing_table"
+	UndocumentedTable  Kind = "undocumented_table"
+	MissingColumn      Kind = "missing_column"
+	UndocumentedColumn Kind = "undocumented_column"
+	Type               Kind = "type"
+	Partition          Kind = "partition"
+	Comment            Kind = "comment"
+	Files              Kind = "files"
+)
+
+// Difference is one disagreement.
+type Difference struct {
+	Table   string `json:"table"`
+	Column  string `json:"column,omitempty"`
+	Kind    Kind   `json:"kind"`
+	Message string `json:"message"`
+}
+
+// report gathers the differences of one table.
+type report struct {
+	table *catalog.Table
+	found []Difference
+}
+
+func (r *report) add(kind Kind, column, format string, args ...any) {
+	r.found = append(r.found, Difference{r.table.FullName(), column, kind, fmt.Sprintf(format, args...)})
+}
+
+// Compare returns the differences between a table's documentation and the catalog.
+func Compare(documented *sheet.Table, table *catalog.Table) []Difference {
+	r := report{table: table}
+	if len(table.Columns) == len(table.PartitionColumns()) {
+		return nil // a folder with no files tells nothing of its columns
+	}
+	// A sheet need not say which columns partition a table.
+	tellsPartitions := slices.ContainsFunc(documented.Columns, func(c catalog.Column) bool { return c.Partition }) && table.Format.Listable()
+	for _, described := range documented.Columns {
+		if table.Column(described.Name) == nil && !documented.Exempts(described) {
+			r.add(MissingColumn, described.Name, "is in the sheet, but not in the table")
+		}
+	}
+	for _, column := range table.Columns {
+		described := documented.Column(column.Name)
+		switch {
+		case documented.Exempts(column):
+			continue
+		case described == nil:
+			r.add(UndocumentedColumn, column.Name, "is in the table, but not in the sheet")
+			continue
+		case !sameType(described.Type, column, table.InHive):
+			r.add(Type, column.Name, "is %s in the sheet, but %s in the table", described.Type.Name, column.Type.Name)
+		}
+		switch {
+		case tellsPartitions && described.Partition && !column.Partition:
+			r.add(Partition, column.Name, "is a partition column in the sheet, but not in the table")
+		case tellsPartitions && !described.Partition && column.Partition:
+			r.add(Partition, column.Name, "is a partition column in the table, but not in the sheet")
+		}
+		if !table.InHive {
+			continue // folders have no comments
+		}
+		if wanted, err := documented.Comment(column.Name, column.Comment); err != nil {
+			r.add(Comment, column.Name, "cannot have the sheet's comment: %v", err)
+		} else if wanted != column.Comment {
+			r.add(Comment, column.Name, "has the comment %q, but the sheet gives %q", column.Comment, wanted)
+		}
+	}
+	return r.found
+}
+
+func sameType(described catalog.Type, column catalog.Column, inHive bool) bool {
+	switch {
+	case described.Name == "":
+		return true
+	case !inHive:
+		// Files differ in width among themselves, and a folder's name has no type.
+		return column.Partition || alike(described, column.Type)
+	}
+	actual, err := sheet.TypeName(column.Type.Name)
+	if err != nil {
+		return strings.EqualFold(described.Name, column.Type.Name)
+	}
+	// Hive has one name for both kinds of timestamp.
+	return described.Name == actual || described.Kind == catalog.TimestampNTZ && actual == "timestamp"
+}
+
+var families = map[catalog.Kind]catalog.Kind{
+	catalog.Float: catalog.Double, catalog.Char: catalog.String, catalog.TimestampNTZ: catalog.Timestamp,
+	catalog.Binary: catalog.String, // old writers do not mark their strings
+}
+
+// alike reports whether two types differ in width at most.
+func alike(a, b catalog.Type) bool {
+	family := func(t catalog.Type) catalog.Kind { return cmp.Or(families[t.Kind], t.Kind) }
+	return family(a) == family(b)
+}
