@@ -82,3 +82,29 @@ func sameTag(tokens []string, token string) string {
 	}
 	return ""
 }
+
+// DescribeOrigins words origins for people, as labels with texts: one for each source, and one for each conflict.
+func DescribeOrigins(origins []Origin) (lines [][2]string) {
+	for _, source := range [][2]string{{"comment", "tags from comments"}, {"sheet", "tags from the sheet"}, {"both", "tags from both"}} {
+		var columns []string
+		previous := ""
+		for _, origin := range origins {
+			switch {
+			case origin.From != source[0] || origin.From == "sheet" && origin.Conflict != "":
+			case origin.Column == previous:
+				columns[len(columns)-1] += " " + origin.Tag
+			default:
+				columns, previous = append(columns, origin.Column+": "+origin.Tag), origin.Column
+			}
+		}
+		if columns != nil {
+			lines = append(lines, [2]string{source[1], strings.Join(columns, "; ")})
+		}
+	}
+	for _, origin := range origins {
+		if origin.Conflict != "" {
+			lines = append(lines, [2]string{"conflict", origin.Column + ": " + origin.Tag + " in the " + origin.From + ": " + origin.Conflict})
+		}
+	}
+	return lines
+}
