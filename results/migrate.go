@@ -12,8 +12,6 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-const errEmpty = noStore("there is none yet; run a check first, or name another store")
-
 // migrate reads and raises the version inside one transaction, so that processes
 // which start together on a new database do not race.
 func (s *Store) migrate(ctx context.Context) error {
@@ -50,7 +48,7 @@ func (s *Store) pending(in session, files []string) ([]string, error) {
 	case version > len(files):
 		return nil, fmt.Errorf("it has format %d, and this dqsweep knows up to %d; upgrade dqsweep", version, len(files))
 	case version <= 0 && s.options.MustExist:
-		return nil, errEmpty
+		return nil, absent{"there is none yet; run a check first, or name another with --store"}
 	default:
 		return files[max(version, 0):], nil
 	}

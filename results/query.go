@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"math"
+	"time"
 
 	"dqsweep/catalog"
 )
@@ -72,4 +73,18 @@ func (s *Store) Tallies(ctx context.Context, from, to catalog.Period, visit func
 			visit(table, period, t)
 			return nil
 		}))
+}
+
+// LastChecked returns, for each table, when the latest run that stored a period of it began.
+func (s *Store) LastChecked(ctx context.Context) (map[string]time.Time, error) {
+	checked := map[string]time.Time{}
+	var table, started string
+	err := s.session(ctx).each(`SELECT t.name, r.started_at FROM tables t
+		JOIN runs r ON r.id = (SELECT max(p.run_id) FROM periods p WHERE p.table_id = t.id) WHERE t.environment = ?`,
+		[]any{s.options.Environment}, []any{&table, &started},
+		func() (err error) {
+			checked[table], err = time.Parse(time.RFC3339, started)
+			return err
+		})
+	return checked, s.failed("read", err)
 }

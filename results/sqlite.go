@@ -26,7 +26,7 @@ func (s *Store) openSQLite() error {
 		return err
 	}
 	if info, err := os.Stat(path); err != nil && s.options.MustExist {
-		return noStore(fmt.Sprintf("there is no store at %s; run a check first, or name another with --store", s.name))
+		return absent{noStore(fmt.Sprintf("there is no store at %s; run a check first, or name another with --store", s.name))}
 	} else if err == nil && info.IsDir() {
 		return noStore(fmt.Sprintf("the store %s is a folder; name a file, such as %s", s.name, filepath.Join(s.name, "dqsweep.db")))
 	}

@@ -15,6 +15,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 	"sync"
 	"time"
@@ -34,6 +35,7 @@ type Options struct {
 
 // ErrNoStore matches the error of an Options.Path that can hold no store, holds something
 // else, or holds nothing although it must. Whatever is there is left as it was.
+// In the last case the error also matches fs.ErrNotExist.
 var ErrNoStore = errors.New("not a store")
 
 // noStore is an ErrNoStore with its remedy.
@@ -41,6 +43,11 @@ type noStore string
 
 func (e noStore) Error() string      { return string(e) }
 func (noStore) Is(target error) bool { return target == ErrNoStore }
+
+// absent is a noStore where one could be made.
+type absent struct{ noStore }
+
+func (absent) Unwrap() error { return fs.ErrNotExist }
 
 // lockTimeout is how long to wait for another process's transaction.
 const lockTimeout = 2 * time.Minute
@@ -65,7 +72,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	}
 	s := &Store{options: options}
 	connect := s.openSQLite
-	if strings.Contains(options.Path, ":/") || strings.Contains(options.Path, "password=") {
+	if IsAddress(options.Path) {
 		connect = s.openPostgres
 	}
 	if err := connect(); err != nil {
@@ -75,6 +82,11 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 		return nil, errors.Join(s.failed("open", err), s.db.Close())
 	}
 	return s, nil
+}
+
+// IsAddress reports whether an Options.Path is meant for a server, even if wrongly, and so may hold a password.
+func IsAddress(path string) bool {
+	return strings.Contains(path, ":/") || strings.Contains(path, "password=")
 }
 
 // Close closes the store.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"dqsweep/internal/storage"
 	"dqsweep/internal/suggest"
 	"dqsweep/internal/warehouse"
+	"dqsweep/results"
 )
 
 // finding is what doctor says of one system.
@@ -21,6 +23,12 @@ type finding struct {
 	Part    string `json:"part"`
 	Status  string `json:"status"`
 	Message string `json:"message"`
+}
+
+// probe tries one system, and says what it found.
+type probe struct {
+	part string
+	try  func(context.Context) (string, error)
 }
 
 // unused is the answer of a probe that has nothing to try.
@@ -31,15 +39,12 @@ func (u unused) Error() string { return string(u) }
 // Doctor tries each configured connection, and says what is wrong with it.
 func (a *App) Doctor(ctx context.Context) error {
 	d := &doctor{App: a}
-	probes := []struct {
-		part string
-		try  func(context.Context) (string, error)
-	}{
+	probes := []probe{
 		{"configuration", d.tryConfig}, {"catalog", d.tryCatalog}, {"files", d.tryFiles}, {"sheet", d.trySheet},
 		{"store", d.tryStore}, {"spill", d.trySpill}, {"spark", d.trySpark},
 	}
 	var outcome error
-	for _, probe := range probes {
+	for _, probe := range append(probes, d.routeProbes()...) {
 		message, err := probe.try(ctx)
 		f := finding{probe.part, "ok", message}
 		switch {
@@ -62,6 +67,8 @@ type doctor struct {
 	*App
 	catalog warehouse.Catalog
 	tables  []string
+	// store is nil if there is none yet.
+	store *results.Store
 }
 
 func (d *doctor) print(f finding) error {
@@ -137,7 +144,7 @@ func (d *doctor) trySheet(ctx context.Context) (string, error) {
 }
 
 func (d *doctor) tryStore(ctx context.Context) (string, error) {
-	if _, err := os.Stat(d.Store); errors.Is(err, os.ErrNotExist) && !strings.Contains(d.Store, "://") {
+	if _, err := os.Stat(d.Store); errors.Is(err, os.ErrNotExist) && !results.IsAddress(d.Store) {
 		dir := filepath.Dir(d.Store)
 		for _, err := os.Stat(dir); errors.Is(err, os.ErrNotExist); _, err = os.Stat(dir) {
 			dir = filepath.Dir(dir)
@@ -145,9 +152,12 @@ func (d *doctor) tryStore(ctx context.Context) (string, error) {
 		return d.Store + " will be made by the first run", tryWriting(dir, "--store")
 	}
 	store, err := d.openStore(ctx, false)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) && errors.Is(err, results.ErrNoStore) {
+		return "the database is empty; the first run will make the store's tables", nil
+	} else if err != nil {
 		return "", err
 	}
+	d.store = store
 	tables, err := store.Tables(ctx)
 	return "results of " + output.Count(len(tables), "table"), err
 }

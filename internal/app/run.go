@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"dqsweep/internal/alerts"
 	"dqsweep/internal/config"
 	"dqsweep/internal/output"
 	"dqsweep/internal/runner"
@@ -26,12 +27,21 @@ func (a *App) Sweep(ctx context.Context, dates config.Dates) error {
 	return a.runAndPrint(ctx, runner.Request{Command: "sweep", Tables: a.Tables, RecheckDays: a.RecheckDays}, dates)
 }
 
-// Backfill checks the past of every table that has one.
+// Backfill checks the past of every table that has one. It opens no incident.
 func (a *App) Backfill(ctx context.Context, dates config.Dates) error {
+	return a.backfill(ctx, dates, false)
+}
+
+// BackfillOpeningIncidents is Backfill for a past that somebody means to mend.
+func (a *App) BackfillOpeningIncidents(ctx context.Context, dates config.Dates) error {
+	return a.backfill(ctx, dates, true)
+}
+
+func (a *App) backfill(ctx context.Context, dates config.Dates, openIncidents bool) error {
 	if dates.From == "" {
 		return suggest.Mistakef("say where to start with --from, such as --from 2024-01-01 or --from=-6mo")
 	}
-	return a.runAndPrint(ctx, runner.Request{Command: "backfill", Tables: a.Tables, SkipSnapshots: true}, dates)
+	return a.runAndPrint(ctx, runner.Request{Command: "backfill", Tables: a.Tables, SkipSnapshots: true, OpenIncidents: openIncidents}, dates)
 }
 
 func (a *App) runAndPrint(ctx context.Context, request runner.Request, dates config.Dates) error {
@@ -56,6 +66,12 @@ func (a *App) run(ctx context.Context, request runner.Request, dates config.Date
 	if err != nil {
 		return runner.Summary{}, err
 	}
+	notifier := a.notifier(options.Store)
+	options.Review = notifier.Review(alerts.Run{
+		Sheet: options.Sheet, Separator: options.Separator, Custom: options.Settings.Custom,
+		Backfill: request.Command == "backfill", OpenIncidents: request.OpenIncidents,
+	})
+	defer a.deliverAfterRun(ctx, notifier)
 	defer a.console.End()
 	// JSON that streams to the same terminal would tear the bar.
 	return runner.Run(ctx, options, request, watcher{a.console, printer, a.Format != "json" || !output.IsTerminal(a.stdout)})

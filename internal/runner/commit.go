@@ -11,6 +11,7 @@ import (
 
 	"dqsweep/catalog"
 	"dqsweep/internal/checks"
+	"dqsweep/internal/incidents"
 	"dqsweep/results"
 )
 
@@ -36,6 +37,7 @@ func (t *table) commit(ctx context.Context) error {
 		hearings = append(hearings, t.passSettled(p, i == len(t.queue)-1))
 	}
 	hearings = append(hearings, t.passStored(next)...)
+	review := t.review(hearings)
 	if t.queue = t.queue[ready:]; len(t.queue) == 0 {
 		t.timeline, t.listing = timeline{}, listing{}
 	}
@@ -54,10 +56,24 @@ func (t *table) commit(ctx context.Context) error {
 			updates = append(updates, h.update)
 		}
 	}
-	if err := t.Store.Commit(ctx, t.name, updates, nil); err != nil {
+	if err := t.Store.Commit(ctx, t.name, updates, review); err != nil {
 		return err
 	}
 	return t.report(hearings)
+}
+
+// review returns the step that takes the hearings' results to the table's incidents.
+func (t *table) review(hearings []*hearing) func(*results.Ledger) error {
+	if t.Review == nil {
+		return nil
+	}
+	batch := incidents.Batch{Name: t.name, Run: t.id, Table: t.description, Dating: t.dating, Partitions: t.partitions}
+	for _, h := range hearings {
+		if h.rejudging || h.unchanged {
+			batch.Unreported = append(batch.Unreported, h.evidence.Period)
+		}
+	}
+	return func(ledger *results.Ledger) error { return t.Review(ledger, batch) }
 }
 
 // passStored walks over the stored periods before a date, and returns those to rejudge.

@@ -23,6 +23,7 @@ import (
 
 	"dqsweep/catalog"
 	"dqsweep/internal/checks"
+	"dqsweep/internal/incidents"
 	"dqsweep/internal/sheet"
 	"dqsweep/internal/storage"
 	"dqsweep/internal/warehouse"
@@ -51,6 +52,8 @@ type Options struct {
 	Spark measure.Engine
 	// Store may be nil for Plan.
 	Store *results.Store
+	// Review, unless it is nil, runs inside the transaction of each commit.
+	Review func(*results.Ledger, incidents.Batch) error
 	// Fresh ignores stored measurements of the requested periods.
 	Fresh bool
 	// RetryDelay is the pause before changed files are read again. The default is 2 s.
@@ -68,6 +71,8 @@ type Request struct {
 	Dates []catalog.Period
 	// SkipSnapshots passes over tables with no periods; otherwise they go under the last date.
 	SkipSnapshots bool
+	// OpenIncidents lets a backfill open incidents, as the other commands do.
+	OpenIncidents bool
 	// RecheckDays adds the periods of so many earlier days whose files have changed since they were checked.
 	RecheckDays int
 }

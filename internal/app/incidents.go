@@ -1,0 +1,114 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/incidents"
+	"dqsweep/internal/output"
+	"dqsweep/results"
+)
+
+// incidentLine is the JSON form of an incident.
+type incidentLine struct {
+	incidents.Summary
+	BadPeriods []catalog.Period `json:"bad_periods"`
+	Message    string           `json:"message"`
+	OpenedAt   time.Time        `json:"opened_at"`
+	ResolvedAt time.Time        `json:"resolved_at,omitzero"`
+	Mute       incidents.Mute   `json:"mute,omitzero"`
+	Accepted   []acceptedLine   `json:"accepted,omitempty"`
+}
+
+type acceptedLine struct {
+	Period catalog.Period `json:"period"`
+	Reason string         `json:"reason"`
+	At     time.Time      `json:"at"`
+}
+
+// Incidents lists the unresolved incidents, or all.
+func (a *App) Incidents(ctx context.Context, tables []string, resolvedToo bool) error {
+	store, err := a.openStore(ctx, false)
+	if err != nil {
+		return err
+	}
+	patterns := a.patterns(tables)
+	if len(patterns) > 0 {
+		names, err := store.Tables(ctx)
+		if err != nil {
+			return err
+		}
+		if _, err := a.choose(names, patterns); err != nil {
+			return err
+		}
+	}
+	all, err := incidents.List(ctx, store, resolvedToo)
+	if err != nil {
+		return err
+	}
+	all = slices.DeleteFunc(all, func(i *incidents.Incident) bool {
+		return !a.wants(i.Table, patterns) || len(a.Checks) > 0 && !slices.Contains(a.Checks, i.Check)
+	})
+	states := []incidents.State{incidents.Open, incidents.Stopped, incidents.Resolved}
+	statuses := []results.Status{results.Error, results.Fail, results.Warn}
+	slices.SortStableFunc(all, func(i, j *incidents.Incident) int {
+		return cmp.Or(slices.Index(states, i.State)-slices.Index(states, j.State),
+			slices.Index(statuses, i.Status)-slices.Index(statuses, j.Status), strings.Compare(i.Table, j.Table))
+	})
+	return a.printIncidents(all)
+}
+
+func (a *App) printIncidents(all []*incidents.Incident) error {
+	if a.Format == "json" {
+		lines := make([]incidentLine, len(all))
+		for n, i := range all {
+			lines[n] = incidentLine{Summary: i.Summary, BadPeriods: i.Periods(), Message: i.Latest.Message, OpenedAt: i.OpenedAt, ResolvedAt: i.ResolvedAt}
+			if i.Muted(a.Clock.Now()) {
+				lines[n].Mute = i.Mute
+			}
+			for _, accepted := range i.Accepted {
+				lines[n].Accepted = append(lines[n].Accepted, acceptedLine{accepted.Period, accepted.Reason, accepted.At})
+			}
+		}
+		return output.JSON(a.stdout, lines)
+	}
+	if len(all) == 0 {
+		_, err := fmt.Fprintln(a.stdout, "no incidents")
+		return err
+	}
+	w := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, "ID\tSTATE\tSTATUS\tTABLE\tCHECK\tPERIODS\tLATEST")
+	for _, i := range all {
+		periods := incidents.Span(i.First, i.Last)
+		if len(i.Faults) > 0 {
+			periods = incidents.Span(i.Faults[0].Period, i.Latest.Period)
+		}
+		if len(i.Faults) > 1 {
+			periods += " (" + strconv.Itoa(len(i.Faults)) + ")"
+		}
+		check := output.CheckName(results.Result{Check: i.Check, Rule: i.Rule, Column: i.Column, Segment: []byte(i.Segment)})
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s\t%s\t%s\t%s\n", i.ID, i.State, i.Status, output.Plain(i.Table), check, periods, output.Plain(i.Latest.Message+a.remarks(i)))
+	}
+	return w.Flush()
+}
+
+func (a *App) remarks(i *incidents.Incident) (text string) {
+	if n := len(i.Accepted); n > 0 {
+		text += fmt.Sprintf(" [%s accepted: %s]", output.Count(n, "period"), i.Accepted[n-1].Reason)
+	}
+	if i.Muted(a.Clock.Now()) {
+		text += " [" + strings.TrimSuffix("muted until "+a.localTime(i.Mute.Until)+": "+i.Mute.Reason, ": ") + "]"
+	}
+	return text
+}
+
+func (a *App) localTime(t time.Time) string {
+	return t.In(a.Timezone.Location).Format("2006-01-02 15:04")
+}

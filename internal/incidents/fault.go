@@ -1,0 +1,117 @@
+package incidents
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+
+	"dqsweep/catalog"
+	"dqsweep/results"
+)
+
+// Fault is the worst result of an incident's check in one period.
+type Fault struct {
+	Period catalog.Period `json:"period"`
+	Status results.Status `json:"status"`
+	Metric string         `json:"metric,omitempty"`
+	// Of is, for an error, the first kind of check that met it.
+	Of      string          `json:"of,omitempty"`
+	Value   float64         `json:"value"`
+	Low     *float64        `json:"low,omitempty"`
+	High    *float64        `json:"high,omitempty"`
+	Rows    int64           `json:"rows"`
+	Message string          `json:"message"`
+	Samples json.RawMessage `json:"samples,omitempty"`
+}
+
+func faultOf(r *results.Result) (Key, Fault) {
+	fault := Fault{Period: r.Period, Status: r.Status, Metric: r.Metric, Low: r.Low, High: r.High, Message: r.Message, Samples: r.Samples}
+	if r.Status == results.Error {
+		fault.Of = r.Check
+		return Key{Check: Unevaluated, Rule: r.Reason}, fault
+	}
+	if r.Value != nil {
+		fault.Value = *r.Value
+	}
+	if r.Rows != nil {
+		fault.Rows = *r.Rows
+	}
+	return Key{r.Check, r.Rule, r.Column, Segment(r.Segment)}, fault
+}
+
+func bad(status results.Status) bool { return status != results.Pass && status != results.Skip }
+
+// fewRows is the least growth of a count that is marked: one bad row that becomes three is not.
+const fewRows = 10
+
+// worse reports whether a fault is markedly worse than another.
+func (f Fault) worse(than Fault, factor float64) bool {
+	switch {
+	case f.Status != than.Status:
+		return f.Status == results.Fail
+	case f.Metric != "":
+		return f.distance() > factor*than.distance()
+	}
+	// The share must grow as well, or every Monday would be worse than its Sunday.
+	return f.Value >= factor*than.Value && f.Value >= than.Value+fewRows && f.Value*float64(than.Rows) >= factor*than.Value*float64(f.Rows)
+}
+
+// distance is how far a metric is from the middle of its band, in widths of the band.
+func (f Fault) distance() float64 {
+	if f.Low == nil || f.High == nil {
+		return 0
+	}
+	return math.Abs(f.Value-(*f.Low+*f.High)/2) / (*f.High - *f.Low)
+}
+
+// finding is a Fault with its key.
+type finding struct {
+	Key
+	Fault
+}
+
+// findings returns one fault for each key that is bad in a period.
+func findings(update results.Update) (found []finding) {
+	for n := range update.Results {
+		if !bad(update.Results[n].Status) {
+			continue
+		}
+		key, fault := faultOf(&update.Results[n])
+		if at := slices.IndexFunc(found, func(f finding) bool { return f.Key == key }); at < 0 {
+			found = append(found, finding{key, fault})
+		} else if fault.worse(found[at].Fault, 1) {
+			found[at].Fault = fault
+		}
+	}
+	return found
+}
+
+// cleanIn reports whether a period, in which the key is not bad, has been shown free of a fault like this one.
+func (f Fault) cleanIn(update results.Update, key Key) bool {
+	if key.Check == Unevaluated {
+		// Written holds the errors that stand, so in the fault's own period there is none left.
+		retried := f.Period == update.Period || slices.ContainsFunc(update.Evaluated, func(s results.Scope) bool { return s.Check == f.Of })
+		return retried && slices.ContainsFunc(update.Results, func(r results.Result) bool { return r.Rows != nil })
+	}
+	scope := results.Scope{Check: key.Check, Rule: key.Rule, Column: key.Column}
+	if !slices.Contains(update.Evaluated, scope) {
+		return false
+	}
+	hasRows, judged, unjudged := false, false, false
+	for n := range update.Results {
+		r := &update.Results[n]
+		hasRows = hasRows || r.Rows != nil && *r.Rows > 0
+		switch {
+		case results.Scope{Check: r.Check, Rule: r.Rule, Column: r.Column} != scope:
+		case Segment(r.Segment) == key.Segment && r.Metric == f.Metric:
+			return r.Status == results.Pass
+		case r.Status == results.Skip, r.Status == results.Error:
+			unjudged = true
+		default:
+			judged = true
+		}
+	}
+	// The check had nothing to say of it. That clears the fault's own period, as when
+	// a stray segment is gone, unless the rows are gone too.
+	return f.Period == update.Period && hasRows && (judged || !unjudged)
+}

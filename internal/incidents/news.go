@@ -1,0 +1,80 @@
+package incidents
+
+import (
+	"time"
+
+	"dqsweep/catalog"
+)
+
+// Event is a kind of news.
+type Event string
+
+// The events.
+const (
+	Opening   Event = "opened"
+	Worsening Event = "worsened"
+	// Return is a new bad period in an incident that had stopped.
+	Return     Event = "returned"
+	Reminder   Event = "reminder"
+	Stop       Event = "stopped"
+	Resolution Event = "resolved"
+)
+
+// News is something to tell of an incident.
+type News struct {
+	Event Event `json:"event"`
+	Summary
+	// Fault is the one to show, and Before the one that a Worsening has passed.
+	Fault  Fault  `json:"result"`
+	Before *Fault `json:"before,omitempty"`
+	// Bad counts the periods still to mend, which lie from From to To.
+	Bad  int            `json:"bad_periods"`
+	From catalog.Period `json:"from,omitempty"`
+	To   catalog.Period `json:"to,omitempty"`
+}
+
+// tell compares an incident with what people know of it, and notes that they will know more.
+func (r *review) tell(i *Incident) (news News, isNews bool) {
+	if r.Unheard || i.Muted(r.now) {
+		return news, false
+	}
+	told := i.Told
+	news = News{Fault: i.Latest, Bad: len(i.Faults)}
+	if news.Bad > 0 {
+		news.From, news.To = i.Faults[0].Period, i.Latest.Period
+	}
+	worst := i.Latest
+	for _, fault := range r.touched[i] {
+		if _, stands := i.locate(fault.Period); stands && fault.worse(worst, 1) {
+			worst = fault
+		}
+	}
+	switch {
+	case told.At.IsZero() && i.State == Resolved:
+		return news, false
+	case told.At.IsZero():
+		news.Event, news.Fault, i.Told.Worst = Opening, worst, worst
+	case i.State == Resolved:
+		news.Event = Resolution
+	case told.State == Stopped && (i.State == Open || r.grown[i]):
+		news.Event, news.Fault = Return, worst
+		if fresh := r.touched[i]; len(fresh) > 0 {
+			news.Fault = fresh[len(fresh)-1]
+		}
+	case len(r.touched[i]) > 0 && worst.worse(told.Worst, r.Worsening):
+		news.Event, news.Fault, news.Before = Worsening, worst, &told.Worst
+	case told.State == Open && i.State == Stopped:
+		news.Event = Stop
+	case r.Remind > 0 && i.Pressing() && (r.reminderDue(told.At) || told.At.Before(i.Mute.Until)):
+		news.Event = Reminder
+	default:
+		return news, false
+	}
+	if i.Told.At, i.Told.State = r.now, i.State; news.Fault.worse(i.Told.Worst, 1) {
+		i.Told.Worst = news.Fault
+	}
+	return news, true
+}
+
+// reminderDue allows for a nightly run that ends a little earlier than it did last time.
+func (r *review) reminderDue(told time.Time) bool { return r.now.Sub(told) >= r.Remind-4*time.Hour }
