@@ -22,7 +22,7 @@ Answers = dict[str, float]
 
 
 def one(query: str) -> tuple[Any, ...]:
-    return duckdb.sql(query).fetchall()[0]
+    return duckdb.execute(query).fetchall()[0]
 
 
 def select(expressions: dict[str, str]) -> dict[str, Any]:
@@ -112,7 +112,7 @@ def gap_rule() -> Answers:
         )
         outliers = 0.0
         for side in ("1", "-1"):
-            rings = duckdb.sql(
+            rings = duckdb.execute(
                 f"SELECT k, count(*) FROM (SELECT {side} * ({c} - {median}) AS d FROM trips WHERE d >= {spread}) "
                 f"JOIN range(64) rings(k) ON d >= {spread} * 2 ** k AND d < {spread} * 2 ** (k + 1) GROUP BY k ORDER BY k"
             ).fetchall()
