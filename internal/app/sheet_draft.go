@@ -1,0 +1,111 @@
+package app
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/draft"
+	"dqsweep/internal/output"
+	"dqsweep/internal/sheet"
+	"dqsweep/internal/suggest"
+	"dqsweep/internal/workbook"
+	"dqsweep/measure"
+	"dqsweep/planner"
+)
+
+// SheetDraft writes a sheet from the warehouse, to a new file or else to standard output.
+func (a *App) SheetDraft(ctx context.Context, tables []string, path string, periods int) error {
+	if periods < 0 {
+		return suggest.Mistakef("--periods is %d; it must be 0 or more", periods)
+	}
+	if err := vetDraftPath(path); err != nil {
+		return err
+	}
+	s := &survey{}
+	if err := a.listWarehouse(ctx, s); err != nil {
+		return err
+	}
+	if err := a.chooseFrom(s, tables); err != nil {
+		return err
+	}
+	options := draft.Options{
+		Catalog: s.catalog, FS: a.fs, Zone: a.Timezone.Location, Periods: periods,
+		Engines: map[planner.Engine]measure.Engine{planner.Native: a.nativeEngine(), planner.Spark: a.sparkEngine()},
+		Planner: planner.Options{Engine: planner.Engine(a.Engine), HasSpark: a.Spark.Configured(), MaxPeriodBytes: int64(a.Native.MaxPeriod)},
+	}
+	described := a.tablesToDraft(ctx, s)
+	entries, failures := draft.Draft(ctx, options, described)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	for _, err := range failures {
+		a.log.Error("no suggestions for " + err.Error())
+		s.failed = true
+	}
+	if err := a.writeDraft(path, sheet.Rows(entries, a.AcceptSuggestions)); err != nil {
+		return err
+	}
+	summary := fmt.Sprintf("drafted %s of %s", output.Count(len(entries), "column"), output.Count(len(described), "table"))
+	if !a.AcceptSuggestions && periods > 0 {
+		summary += `; to confirm a row's suggestions, empty its cell under "suggested", or confirm all with --accept-suggestions`
+	}
+	a.log.Info(summary)
+	return s.outcome()
+}
+
+// vetDraftPath finds what is wrong with the output before the data is read.
+func vetDraftPath(path string) error {
+	if path == "" {
+		return nil
+	}
+	if extension := strings.ToLower(filepath.Ext(path)); extension != ".csv" && extension != ".xlsx" {
+		return suggest.Mistakef("a draft is a .csv or .xlsx file, not %s", path)
+	}
+	if _, err := os.Stat(path); err == nil {
+		return suggest.Mistakef("%s exists, and may hold people's work; name a new file", path)
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return suggest.Mistakef("there is no folder for %s", path)
+	}
+	return nil
+}
+
+// tablesToDraft returns the chosen tables, with each comment split into tags and a description.
+func (a *App) tablesToDraft(ctx context.Context, s *survey) (tables []*catalog.Table) {
+	described := a.describe(ctx, s, everyTable)
+	for _, name := range s.names {
+		table := described[name].Table
+		if err := described[name].Err; err != nil {
+			a.passOver(s, name, err)
+			continue
+		}
+		for i, column := range table.Columns {
+			_, table.Columns[i].Comment = catalog.ParseComment(column.Comment, a.TagSeparator)
+			for _, fault := range column.Tags.Faults {
+				a.log.Warn(qualified(name, column.Name) + ": a tag is left out: " + fault)
+			}
+		}
+		tables = append(tables, table)
+	}
+	return tables
+}
+
+func (a *App) writeDraft(path string, rows [][]string) error {
+	if path == "" {
+		return workbook.WriteCSV(a.stdout, rows)
+	}
+	// Without the byte order mark, Excel takes a CSV file for a legacy encoding.
+	file, write := bytes.NewBufferString("\ufeff"), workbook.WriteCSV
+	if strings.EqualFold(filepath.Ext(path), ".xlsx") {
+		file, write = &bytes.Buffer{}, workbook.WriteXLSX
+	}
+	if err := write(file, rows); err != nil {
+		return err
+	}
+	return os.WriteFile(path, file.Bytes(), 0o666)
+}

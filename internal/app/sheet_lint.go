@@ -1,0 +1,69 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/output"
+	"dqsweep/internal/sheet"
+	"dqsweep/internal/suggest"
+	"dqsweep/results"
+)
+
+// SheetLint prints what is wrong in the sheet. A catalog, if one is named, supplies types and references.
+func (a *App) SheetLint(ctx context.Context, tables []string) error {
+	s, err := a.survey(ctx, tables, false)
+	if err != nil {
+		return err
+	}
+	var problems []sheet.Problem
+	var tally results.Tally
+	find, linted, columns := a.finder(ctx, s), 0, 0
+	for _, name := range s.names {
+		if s.sheet[name] != nil {
+			problems = append(problems, s.sheet.Lint(name, find)...)
+			linted, columns = linted+1, columns+len(s.sheet[name].Columns)
+		}
+	}
+	if linted == 0 {
+		return suggest.Unknown("table of the sheet", s.names[0], s.sheet.Names())
+	}
+	slices.SortStableFunc(problems, func(a, b sheet.Problem) int { return strings.Compare(string(a.Severity), string(b.Severity)) })
+	for _, problem := range problems {
+		if problem.Severity == sheet.Error {
+			tally.Failed++
+		} else {
+			tally.Warned++
+		}
+	}
+	summary := fmt.Sprintf("%s and %s in %s of %s",
+		output.Count(tally.Failed, "error"), output.Count(tally.Warned, "warning"), output.Count(columns, "column"), output.Count(linted, "table"))
+	if err := printList(a, problems, func(p sheet.Problem) []string {
+		return []string{fmt.Sprintf("%s: %s: %s: %s", p.Place, p.Severity, qualified(p.Table, p.Column), p.Message)}
+	}, summary); err != nil {
+		return err
+	}
+	return a.outcome(tally)
+}
+
+// finder describes each table of the warehouse at most once. It is nil with no catalog.
+func (a *App) finder(ctx context.Context, s *survey) sheet.Finder {
+	if s.catalog == nil {
+		return nil
+	}
+	described := a.describe(ctx, s, s.hasColumns)
+	return func(name string) (*catalog.Table, error) {
+		name = strings.ToLower(name)
+		if s.existing[name] == "" {
+			return nil, suggest.Unknown("table", name, slices.Sorted(maps.Values(s.existing)))
+		}
+		if _, known := described[name]; !known {
+			described[name] = s.catalog.Describe(ctx, []string{s.existing[name]})[0]
+		}
+		return described[name].Table, described[name].Err
+	}
+}

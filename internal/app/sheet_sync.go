@@ -1,0 +1,138 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/ddl"
+	"dqsweep/internal/hive"
+	"dqsweep/internal/output"
+	"dqsweep/internal/suggest"
+)
+
+// syncedComment is a change, and what came of it.
+type syncedComment struct {
+	ddl.Change
+	Applied bool `json:"applied"`
+}
+
+// SheetSync prints the comments that differ from the sheet and, if asked, changes them.
+func (a *App) SheetSync(ctx context.Context, tables []string, apply bool) error {
+	switch {
+	case a.Warehouse != "":
+		return suggest.Mistakef("folders have no comments; name Hive with --hiveserver")
+	case a.Metastore != "" && apply:
+		return suggest.Mistakef("comments are changed through HiveServer2; name it with --hiveserver")
+	}
+	s, err := a.survey(ctx, tables, true)
+	if err != nil {
+		return err
+	}
+	dialect, err := s.dialect(ctx, "")
+	if err != nil {
+		return err
+	}
+	var all []syncedComment
+	described := a.describe(ctx, s, s.hasColumns)
+	for _, name := range s.names {
+		existing, exists := described[name]
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case !s.hasColumns(name):
+		case cmp.Or(s.sheet[name].Err, existing.Err) != nil:
+			a.passOver(s, name, cmp.Or(s.sheet[name].Err, existing.Err))
+		case !exists:
+			a.log.Warn(name + " is not in Hive; `dqsweep sheet ddl` creates it")
+		default:
+			all = append(all, a.syncTable(ctx, s, dialect, existing.Table, apply)...)
+		}
+	}
+	if err := printList(a, all, describeChange, summarizeSync(all, apply)); err != nil {
+		return err
+	}
+	return s.outcome()
+}
+
+func (a *App) syncTable(ctx context.Context, s *survey, dialect ddl.Dialect, table *catalog.Table, apply bool) (synced []syncedComment) {
+	if apply { // a statement repeats the column's type, which may have changed while other tables were done
+		if changes, _ := ddl.Comments(dialect, s.sheet.Of(table), table); len(changes) > 0 {
+			if table = a.describeAgain(ctx, s, table); table == nil {
+				return nil
+			}
+		}
+	}
+	changes, err := ddl.Comments(dialect, s.sheet.Of(table), table)
+	if err != nil {
+		a.passOver(s, table.FullName(), err)
+		return nil
+	}
+	written := false
+	for _, change := range changes {
+		comment := syncedComment{Change: change}
+		if apply && change.Statement != "" {
+			if err := hive.ExecutorOf(s.catalog).Exec(ctx, change.Statement); err != nil {
+				a.passOver(s, qualified(change.Table, change.Column), err)
+			} else {
+				comment.Applied, written = true, true
+			}
+		}
+		synced = append(synced, comment)
+	}
+	if written {
+		a.readBack(ctx, s, table, synced)
+	}
+	return synced
+}
+
+func (a *App) describeAgain(ctx context.Context, s *survey, table *catalog.Table) *catalog.Table {
+	again := s.catalog.Describe(ctx, []string{table.FullName()})[0]
+	if again.Err != nil {
+		a.passOver(s, table.FullName(), again.Err)
+		return nil
+	}
+	return again.Table
+}
+
+// readBack leaves Applied only on the comments that Hive gives back as they were written.
+func (a *App) readBack(ctx context.Context, s *survey, before *catalog.Table, synced []syncedComment) {
+	after := a.describeAgain(ctx, s, before)
+	for i, comment := range synced {
+		if synced[i].Applied = comment.Applied && after != nil; !synced[i].Applied {
+			continue
+		}
+		if err := comment.Verify(before, after); err != nil {
+			synced[i].Applied = false
+			a.passOver(s, qualified(comment.Table, comment.Column), err)
+		}
+	}
+}
+
+func describeChange(c syncedComment) []string {
+	lines := []string{qualified(c.Table, c.Column), "  - " + cmp.Or(c.Old, "(no comment)"), "  + " + cmp.Or(c.New, "(no comment)")}
+	if c.Obstacle != "" {
+		lines = append(lines, "  left as it is: "+c.Obstacle)
+	}
+	return lines
+}
+
+func summarizeSync(all []syncedComment, apply bool) string {
+	possible, applied := 0, 0
+	for _, c := range all {
+		if c.Statement != "" {
+			possible++
+		}
+		if c.Applied {
+			applied++
+		}
+	}
+	switch {
+	case possible == 0:
+		return "nothing to change"
+	case !apply:
+		return output.Count(possible, "comment") + " to change; --apply makes the changes"
+	}
+	return fmt.Sprintf("%d of %s changed and read back", applied, output.Count(possible, "comment"))
+}
