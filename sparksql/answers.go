@@ -120,21 +120,38 @@ func (b *batch) abandon(err *measure.Error, emit func(measure.Outcome)) {
 }
 
 // secondTry orders what a dead driver left, so that whatever killed it does the least harm if it
-// does so again. Steps start in order, so the first few were running. They go last, taken apart,
-// and of those a user's SQL goes last of all.
+// does so again. Steps start in order, so the first few were running. Those go last, taken apart
+// and with their other periods, and of them a user's SQL goes last of all.
 func secondTry(left []*step, concurrency int) (steps, suspects []*step) {
-	running := min(concurrency, len(left))
+	running := left[:min(concurrency, len(left))]
 	var custom []*step
-	for _, s := range left[:running] {
+	for _, s := range left {
 		apart := s.Parts
 		if len(apart) == 0 {
 			apart = []*step{s}
 		}
-		if s.custom {
+		switch {
+		case !slices.ContainsFunc(running, s.sameQuestion):
+			steps = append(steps, s)
+		case s.custom:
 			custom = append(custom, apart...)
-		} else {
+		default:
 			suspects = append(suspects, apart...)
 		}
 	}
-	return left[running:], append(suspects, custom...)
+	return steps, append(suspects, custom...)
+}
+
+func (s *step) sameQuestion(other *step) bool {
+	return s == other || s.custom && other.custom && s.plan == other.plan && slices.Equal(s.specs, other.specs)
+}
+
+// firstUndone returns nil if all are done.
+func firstUndone(steps []*step) *step {
+	for _, s := range steps {
+		if len(s.remaining()) > 0 {
+			return s
+		}
+	}
+	return nil
 }

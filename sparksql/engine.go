@@ -18,6 +18,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -34,16 +35,15 @@ func New(options Options) *Engine { return &Engine{options: options.withDefaults
 
 // Measure implements measure.Engine. When it returns, its applications have ended.
 func (e *Engine) Measure(ctx context.Context, tasks []*measure.Task, emit func(measure.Outcome)) {
-	ctx, cancel := e.bounded(ctx)
+	ctx, cancel := bounded(ctx, e.options.Timeout, "raise its timeout, or give it more executors")
 	defer cancel()
 	for _, share := range split(tasks, e.options.MaxJobBytes) {
 		e.run(ctx, newBatch(share), emit)
 	}
 }
 
-func (e *Engine) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, e.options.Timeout,
-		measure.Errorf(measure.TimedOut, "Spark did not finish within %s; raise its timeout, or give it more executors", e.options.Timeout))
+func bounded(ctx context.Context, limit time.Duration, remedy string) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, limit, measure.Errorf(measure.TimedOut, "Spark did not finish within %s; %s", limit, remedy))
 }
 
 // split shares tasks out in order. A task is never cut, however large.
@@ -82,7 +82,10 @@ func (e *Engine) run(ctx context.Context, b *batch, emit func(measure.Outcome)) 
 	if left := b.remaining(); len(left) > 0 && version != "" && ctx.Err() == nil {
 		e.options.Log.Warn("submitting the rest to Spark once more", "steps", len(left), "cause", err)
 		steps, suspects := secondTry(left, e.options.Concurrency)
-		_, err = e.submit(ctx, e.job(ctx, b, steps, suspects), accept)
+		version, err = e.submit(ctx, e.job(ctx, b, steps, suspects), accept)
+		if last := firstUndone(suspects); err != nil && version != "" && ctx.Err() == nil && firstUndone(steps) == nil && last != nil {
+			err = fmt.Errorf("the Spark driver died twice, the second time on %s: %w", last.Title, err)
+		}
 	}
 	if err == nil {
 		err = errors.New("spark-submit ended without an error, and without all the measurements")
@@ -99,39 +102,14 @@ func (e *Engine) job(ctx context.Context, b *batch, steps, suspects []*step) *jo
 	j.Settings["spark.sql.session.timeZone"] = zoneName(e.options.Zone)
 	for _, s := range b.sources {
 		j.hive = j.hive || s.byName
-		if s.byName && s.table.Format != catalog.Text && s.table.Format.Listable() {
-			// Spark's own reader would take every partition to have the table's format.
+		if s.byName && s.table.Format != catalog.Text && s.table.Format != catalog.View {
+			// Spark's own reader would take every partition to have the table's format, and count Hudi's dead rows.
 			j.Settings["spark.sql.hive.convertMetastoreParquet"] = "false"
 			j.Settings["spark.sql.hive.convertMetastoreOrc"] = "false"
 		}
 	}
 	j.hive = j.hive || slices.ContainsFunc(b.steps, func(s *step) bool { return s.custom && s.plan.Table.InHive })
 	return j
-}
-
-// Probe runs a small application from end to end, and returns Spark's version.
-func (e *Engine) Probe(ctx context.Context) (version string, err error) {
-	ctx, cancel := e.bounded(ctx)
-	defer cancel()
-	steps := []*step{{Title: "a query on an executor", Statements: []statement{{SQL: "SELECT count(*) AS n FROM range(2)"}}}}
-	if e.options.Metastore != "" {
-		steps = append(steps, &step{ID: 1, Title: "the metastore", Statements: []statement{{SQL: "SHOW DATABASES LIKE 'default'"}}})
-	}
-	for _, s := range steps {
-		s.Views, s.Parts = []string{}, []*step{}
-	}
-	j := e.job(ctx, &batch{}, steps, nil)
-	j.hive = e.options.Metastore != ""
-	var failure error
-	version, err = e.submit(ctx, j, func(r *report) {
-		if steps[r.Step].done = true; r.Failure != nil {
-			failure = measure.Errorf(measure.SparkFailed, "Spark failed on %s: %s", steps[r.Step].Title, *r.Failure)
-		}
-	})
-	if err == nil && slices.ContainsFunc(steps, func(s *step) bool { return !s.done }) {
-		err = measure.Errorf(measure.SparkFailed, "spark-submit ended without an answer; its driver must be able to write to the work folder")
-	}
-	return version, errors.Join(err, failure)
 }
 
 // Explain returns the SQL that Measure runs for a task, after a comment on each view that it reads. It does no I/O.

@@ -28,12 +28,12 @@ type Options struct {
 	Metastore string
 	// Zone gives a Timestamp its date. The default is UTC.
 	Zone *time.Location
-	// Timeout bounds one call of Measure or Probe. The default is 6 hours.
+	// Timeout bounds one call of Measure. The default is 6 hours.
 	Timeout time.Duration
 	// MaxJobBytes is the most input that one application is given. Tasks beyond it
 	// go to further applications, one after another. The default is no limit.
 	MaxJobBytes int64
-	// Concurrency is how many tables Spark works on at once. The default is 4.
+	// Concurrency is how many statements Spark runs at once, of one table or of several. The default is 4.
 	Concurrency int
 	// Log is told of each application, and at debug level of its output. The default is silence.
 	Log *slog.Logger

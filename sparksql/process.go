@@ -68,6 +68,7 @@ var (
 	yarnApplication = regexp.MustCompile(`(?:Submitted application|Application report for) (application_\d+_\d+)`)
 	fatalLine       = regexp.MustCompile(`^dqsweep driver: |OutOfMemoryError|^Error: |^Exception in thread "main"|^: \S+(Exception|Error)|^\s*diagnostics: [^N]`)
 	errorLine       = regexp.MustCompile(`^[\w.]+(Exception|Error): |\bERROR\b`)
+	routineLine     = regexp.MustCompile(`\b(INFO|WARN|WARNING)\b|^Using Spark's default log4j|^\s+at `)
 )
 
 // output logs what spark-submit prints, and keeps the lines that best explain a failure.
@@ -101,7 +102,7 @@ func (o *output) note(line string) {
 		o.firstFatal = cmp.Or(o.firstFatal, strings.TrimPrefix(strings.TrimPrefix(line, "dqsweep driver"), ": "))
 	case errorLine.MatchString(line):
 		o.lastError = line
-	case strings.TrimSpace(line) != "":
+	case strings.TrimSpace(line) != "" && !routineLine.MatchString(line):
 		o.last = line
 	}
 }

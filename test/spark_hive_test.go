@@ -35,9 +35,10 @@ func hiveTask(t *testing.T, c hive.Catalog, name string, specs ...measure.Spec) 
 func TestSparkReadsWhatOnlyHiveKnows(t *testing.T) {
 	options := localSpark(t, teststack.Spark4, interpreted...)
 	options.Metastore = commonMetastore(t).URI
+	options.WorkDir, options.Files = commonHDFS(t).URL+"/spark work", commonHDFS(t).FS
 	const (
-		columns = "(id int, code char(4), fare decimal(6,2)) PARTITIONED BY (dt string, area string)"
-		rows    = `VALUES (1, 'ab', 1.5, '2024-03-01', 'Can\'t'), (1, 'ab', 2.5, '2024-03-01', NULL), (2, 'cd', 9, '2024-03-02', 'x')`
+		columns = "(id int, code char(4), fare decimal(6,2)) PARTITIONED BY (dt date, area string, hour int)"
+		rows    = `VALUES (1, 'ab', 1.5, date'2024-03-01', 'Can\'t', NULL), (1, 'ab', 2.5, date'2024-03-01', NULL, 7), (2, 'cd', 9, date'2024-03-02', 'x', 7)`
 	)
 	root := filepath.Join(commonStack.Dir(t), "formats")
 	commonServer(t).Exec(t, fmt.Sprintf("CREATE DATABASE formats LOCATION 'file://%s'", root), "USE formats",

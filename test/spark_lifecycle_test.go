@@ -2,10 +2,8 @@ package stack_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -16,7 +14,6 @@ import (
 
 	"dqsweep/internal/enginetest"
 	"dqsweep/internal/teststack"
-	"dqsweep/internal/transporttest"
 	"dqsweep/measure"
 	"dqsweep/sparksql"
 )
@@ -99,37 +96,19 @@ func TestSparkFinishesTheRestAfterItsDriverIsKilled(t *testing.T) {
 }
 
 func TestSparkDriverThatDiesTwiceCostsOnlyTheStatementToBlame(t *testing.T) {
-	options := localSpark(t, teststack.Spark3)
-	runs := watchSubmissions(t, &options)
+	spark, runs := watchedSpark(t)
+	spark["concurrency"] = 1
 	table := newSmallTable(t, "trips", "id:bigint")
 	table.day(march1, `{"id": 1}, {"id": 2}`)
-	dir := t.TempDir()
-	noError(t, os.WriteFile(filepath.Join(dir, "dqsweep.yaml"), fmt.Appendf(nil, `
-warehouse: %q
-spark: {submit: %q, work_dir: %q, master: "local[2]", concurrency: 1, args: [%q, %q]}
-custom_checks:
-  - {name: fatal, table: city.trips, query: "SELECT java_method('java.lang.System', 'exit', 7)"}
-  - {name: positive, table: city.trips, query: "SELECT count(*) FROM city.trips WHERE id < 0"}
-`, filepath.Dir(filepath.Dir(table.Table.Location)), options.Submit, options.WorkDir, smallSpark[0], smallSpark[1]), 0o644))
-	run := func(args ...string) ([]byte, error) {
-		command := exec.Command(teststack.Binary(t), append(args, "--format", "json")...)
-		command.Dir = dir
-		return command.Output()
-	}
+	c := newCLI(t, keys{"warehouse": filepath.Dir(filepath.Dir(table.Table.Location)), "spark": spark, "custom_checks": []keys{
+		{"name": "fatal", "table": "city.trips", "query": "SELECT java_method('java.lang.System', 'exit', 7)"},
+		{"name": "positive", "table": "city.trips", "query": "SELECT count(*) FROM city.trips WHERE id < 0"},
+	}})
 
-	_, err := run("check", "city.trips", "--date", march1.String())
-	if exit := new(exec.ExitError); !errors.As(err, &exit) || exit.ExitCode() != 3 {
-		t.Fatalf("got %v, want exit status 3", err)
-	}
-	stored, err := run("results")
-	noError(t, err)
-	statuses := map[string]string{}
-	for _, result := range transporttest.Parse(t, stored) {
-		if statuses[result.Check+" "+result.Rule] = string(result.Status); result.Rule == "fatal" {
-			mentions(t, result.Message, "exit status 7", "the query fatal")
-		}
-	}
-	equal(t, []string{statuses["rows "], statuses["sql positive"], statuses["sql fatal"]}, []string{"pass", "pass", "error"})
+	c.run(3, "check", "city.trips", "--date", march1.String()).errorsMention("exit status 7", "the query fatal")
+	equal(t, c.run(0, "results").summary("rows", "sql"), []string{
+		"city.trips rows pass 2 native", "city.trips sql error spark_failed", "city.trips sql pass 0 spark",
+	})
 	runs.leftNothing(2)
 }
 

@@ -66,8 +66,7 @@ class Driver:
         try:
             outcome = {"rows": self.answer(step, sources)}
         except Exception as error:
-            if not self.jvm.alive():
-                raise
+            self.jvm.raise_if_dead(error)
             if step["parts"]:
                 for part in step["parts"]:
                     self.run_step(part)

@@ -55,12 +55,9 @@ class Job(TypedDict):
     suspects: list[Step]
 
 
-class Failure(TypedDict):
-    reason: str
-    message: str
-
-
-class Fault(Failure):
+class Fault(TypedDict):
     view: str
     period: int | None
     column: str
+    reason: str
+    message: str

@@ -43,6 +43,11 @@ class Jvm:
         except Exception:
             return False
 
+    def raise_if_dead(self, error: Exception) -> None:
+        """Keeps Spark's death from being blamed on a file or a statement."""
+        if not self.alive():
+            raise error
+
     def path(self, address: str) -> Any:
         return self.named("org.apache.hadoop.fs.Path")(address)
 

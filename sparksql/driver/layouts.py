@@ -1,4 +1,4 @@
-"""How files hold a table's columns, and how to turn them into the table's types.
+"""How files hold a table's columns.
 
 Spark reads a file only with the types that it was written with, give or take.
 So files are grouped by their schemas, and each group is converted on its own.
@@ -8,19 +8,17 @@ from __future__ import annotations
 
 import json
 import re
+import threading
 from dataclasses import dataclass, field
 from typing import Any
 
+from conversions import MICROS, NANOS, UNREADABLE, convert, widen
 from job import Column
 from jvm import DATASOURCES, Jvm
 
-INTEGER_DIGITS = {"byte": 3, "short": 5, "integer": 10, "long": 19}
-NTZ_EPOCH = "TIMESTAMP_NTZ '1970-01-01 00:00:00'"
-# Types that only a Parquet file has. Its timestamps count from the epoch, whatever the zone.
-MICROS, NANOS = "timestamp (Parquet)", "timestamp (nanoseconds)"
+BY_NAME = "hive"
 # Parquet stores these alike, so their files can share a scan.
 READ_ALIKE = {"byte": "integer", "short": "integer", "string": "binary"}
-UNREADABLE = "a type that Spark cannot read"
 
 
 @dataclass(eq=False)
@@ -48,7 +46,38 @@ class Layout:
 
     def fits(self, column: Column) -> bool:
         _, kind = self.stored.get(column["alias"], (-1, ""))
-        return not kind or convert("", kind, common_type(column, [self])) is not None
+        return not kind or convert("", kind, widen(column["type"], [kind])) is not None
+
+
+class Layouts:
+    """Finds the layouts of one table's files, and keeps them few. Threads may share it."""
+
+    def __init__(self, jvm: Jvm, columns: list[Column]) -> None:
+        self.jvm, self.columns = jvm, [column for column in columns if not column["partition"]]
+        self.lock = threading.Lock()
+        self.by_schema: dict[str, Layout] = {}
+        self.sound: list[Layout] = []
+
+    def of(self, file_format: str, address: str) -> Layout:
+        schema = read_schema(self.jvm, file_format, address)
+        text = schema.toString()
+        with self.lock:
+            if text not in self.by_schema:
+                describe = orc_layout if file_format == "orc" else parquet_layout
+                self.by_schema[text] = self.shared(describe(self.jvm, schema, self.columns))
+            return self.by_schema[text]
+
+    def shared(self, layout: Layout) -> Layout:
+        if all(map(layout.fits, self.columns)):
+            for other in self.sound:
+                if other.absorb(layout):
+                    return other
+            self.sound.append(layout)
+        return layout
+
+    def unknown(self, file_format: str) -> Layout:
+        """Returns the layout of a file whose footer cannot be read."""
+        return Layout(file_format, [], {column["alias"]: (-1, UNREADABLE) for column in self.columns})
 
 
 def read_schema(jvm: Jvm, file_format: str, address: str) -> Any:
@@ -108,59 +137,3 @@ def type_name(stored: Any) -> str:
     if not isinstance(kind, str):
         return str(kind["type"])
     return "string" if kind.startswith(("char", "varchar")) else kind
-
-
-def digits(kind: str) -> tuple[int, int] | None:
-    """Returns the digits before and after the point of an exact numeric type."""
-    if decimal := re.fullmatch(r"decimal\((\d+),(\d+)\)", kind):
-        return int(decimal[1]) - int(decimal[2]), int(decimal[2])
-    return (INTEGER_DIGITS[kind], 0) if kind in INTEGER_DIGITS else None
-
-
-def common_type(column: Column, layouts: list[Layout]) -> str:
-    """Returns the column's type, widened so that no file's decimals are rounded."""
-    if not column["type"].startswith("decimal"):
-        return column["type"]
-    kinds = [column["type"], *(layout.stored[column["alias"]][1] for layout in layouts if column["alias"] in layout.stored)]
-    whole, scale = (max(sizes) for sizes in zip(*filter(None, map(digits, kinds))))
-    return f"decimal({min(whole + scale, 38)},{min(scale, 38)})"
-
-
-def sql_type(kind: str) -> str:
-    return {"char": "string", "presence": "boolean", "any": "void"}.get(kind, kind)
-
-
-def convert(value: str, stored: str, kind: str) -> str | None:
-    """Returns SQL that turns a stored value into a column's type, or None if the two do not fit."""
-    cast = f"CAST({value} AS {sql_type(kind)})"
-    exact, room = digits(stored), digits(kind)
-    if stored == UNREADABLE:
-        return None
-    if kind == "any":
-        return value
-    if kind == "presence":
-        return f"IF({value} IS NULL, NULL, true)"
-    if kind == "double" and stored in ("float", "double", *INTEGER_DIGITS):
-        return f"{cast} + 0D"  # which turns -0.0 into 0.0
-    if kind == "long":
-        return cast if stored in INTEGER_DIGITS else None
-    if exact and room:
-        overflow = f"raise_error(concat({value}, ' does not fit the type {kind}'))"
-        return cast if exact[0] <= room[0] else f"IF({value} IS NULL, NULL, coalesce(try_cast({value} AS {kind}), {overflow}))"
-    if kind in ("string", "char", "binary") and stored in ("string", "binary"):
-        return f"rtrim({cast})" if kind == "char" else cast
-    if kind.startswith("timestamp") and stored in (MICROS, NANOS):
-        micros = f"unix_micros({value})" if stored == MICROS else f"({value} DIV 1000 - IF({value} % 1000 < 0, 1, 0))"
-        return f"timestamp_micros({micros})" if kind == "timestamp" else f"{NTZ_EPOCH} + INTERVAL '0.000001' SECOND * {micros}"
-    if stored == kind or (kind.startswith("timestamp") and stored.startswith("timestamp")):
-        return cast
-    return None
-
-
-def parse(text: str, kind: str) -> str:
-    """Returns SQL that reads a partition's value from its canonical text."""
-    return f"unhex({text})" if kind == "binary" else f"try_cast({text} AS {sql_type(kind)})"
-
-
-def literal(text: str | None) -> str:
-    return "CAST(NULL AS string)" if text is None else f"CAST(X'{text.encode().hex()}' AS string)"

@@ -1,0 +1,100 @@
+package sparksql
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
+)
+
+var update = flag.Bool("update", false, "rewrite the files in testdata")
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if difference := cmp.Diff(want, got); difference != "" {
+		t.Errorf("(-want +got):\n%s", difference)
+	}
+}
+
+// newTask has a partition for each period. Columns are written "name:type".
+func newTask(name string, columns []string, periods []catalog.Period, specs ...measure.Spec) *measure.Task {
+	task := &measure.Task{Source: measure.Source{Table: &catalog.Table{Database: "city", Name: name, Format: catalog.Parquet}}, Periods: periods, Specs: specs}
+	for _, text := range columns {
+		name, kind, _ := strings.Cut(text, ":")
+		task.Table.Columns = append(task.Table.Columns, catalog.Column{Name: name, Type: catalog.ParseType(kind)})
+	}
+	for _, period := range periods {
+		file := catalog.File{Path: fmt.Sprintf("/data/%s/%s/part-0", name, period), Size: 100}
+		task.Partitions = append(task.Partitions, catalog.Partition{Period: period, Format: catalog.Parquet, Files: []catalog.File{file}})
+	}
+	return task
+}
+
+var twoDays = []catalog.Period{20240301, 20240302}
+
+func everyKind() *measure.Task {
+	stops := &newTask("stops", []string{"id:decimal(10,0)"}, twoDays[:1]).Source
+	key := []string{"id"}
+	task := newTask("trips", []string{"id:bigint", "route:char(4)", "speed:float", "fare:decimal(6,2)", "stop:int", "start_ts:timestamp"}, twoDays,
+		measure.Spec{Kind: measure.Rows},
+		measure.Spec{Kind: measure.Nulls, Column: "route", Samples: 5, Show: key},
+		measure.Spec{Kind: measure.Outside, Column: "speed", Min: "0", Max: "0.1", Samples: 5, Show: key},
+		measure.Spec{Kind: measure.Unlisted, Column: "fare", In: []string{"1.50"}},
+		measure.Spec{Kind: measure.Unmatched, Column: "stop", RefColumn: "id", Sources: []*measure.Source{stops}},
+		measure.Spec{Kind: measure.Duplicates, Key: key, Samples: 5},
+		measure.Spec{Kind: measure.Replays, Key: key, Window: 1},
+		measure.Spec{Kind: measure.Numbers, Column: "speed", Samples: 5, Show: key},
+		measure.Spec{Kind: measure.Numbers, Column: "fare"},
+		measure.Spec{Kind: measure.Values, Column: "route", Cap: 100, MeanOf: []string{"speed"}},
+		measure.Spec{Kind: measure.Condition, Name: "moving", SQL: "speed > 0 OR start_ts IS NULL"},
+		measure.Spec{Kind: measure.Query, Name: "stops", SQL: "SELECT count(*) FROM city.stops WHERE :period < :next_period", Sources: []*measure.Source{stops}},
+	)
+	task.Periods = twoDays[1:]
+	return task
+}
+
+func hostile() *measure.Task {
+	task := newTask("a`b\nc", []string{"order:string", "a.b:string", "${x}:timestamp"}, twoDays,
+		measure.Spec{Kind: measure.Unlisted, Column: "order", In: []string{"Can't", `\`, "${x}", "{rows}", "a\x00\xff"}, Match: `'\\|я+`},
+		measure.Spec{Kind: measure.Condition, Name: "a\nb", SQL: "`a.b` <> ':period' -- )"},
+	)
+	task.DateColumn = "${x}"
+	return task
+}
+
+func TestExplain(t *testing.T) {
+	for name, task := range map[string]*measure.Task{"every_kind": everyKind(), "hostile": hostile()} {
+		got, path := strings.Join(New(Options{}).Explain(task), "\n\n")+"\n", "testdata/"+name+".sql"
+		if *update {
+			equal(t, os.WriteFile(path, []byte(got), 0o644), nil)
+		}
+		want, err := os.ReadFile(path)
+		equal(t, err, nil)
+		equal(t, got, string(want))
+	}
+}
+
+func TestScansDoNotGrowWithTheTask(t *testing.T) {
+	for _, size := range []int{1, 60} {
+		var columns []string
+		var periods []catalog.Period
+		specs := []measure.Spec{{Kind: measure.Duplicates, Key: []string{"n0"}}, {Kind: measure.Replays, Key: []string{"n0"}, Window: 3}}
+		for i := range size {
+			name := fmt.Sprint("n", i)
+			columns, periods = append(columns, name+":int"), append(periods, twoDays[0].Add(i))
+			reference := &newTask(name, []string{"id:int"}, twoDays).Source
+			for _, kind := range []measure.Kind{measure.Nulls, measure.Outside, measure.Unlisted, measure.Unmatched, measure.Numbers, measure.Values} {
+				specs = append(specs, measure.Spec{Kind: kind, Column: name, Min: "1", In: []string{"1"}, RefColumn: "id", Sources: []*measure.Source{reference}, Samples: 5})
+			}
+			specs = append(specs, measure.Spec{Kind: measure.Condition, Name: name, SQL: name + " > 0"})
+		}
+		sql := strings.Join(strings.Fields(strings.ReplaceAll(strings.Join(New(Options{}).Explain(newTask("wide", columns, periods, specs...)), " "), ")", " ")), " ")
+		equal(t, strings.Count(sql, "FROM dq_t0 "), 12)
+	}
+}

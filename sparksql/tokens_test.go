@@ -1,0 +1,34 @@
+package sparksql
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestTokensLeaveStringsAndCommentsAlone(t *testing.T) {
+	for sql, want := range map[string]string{
+		"FROM city.trips;":                         "FROM T",
+		"FROM `CITY` . `Trips` t":                  "FROM T t",
+		"city.trips.id, city.trips2, x.city.trips": "T.id, city.trips2, x.city.trips",
+		`'city.trips', "it\"s city.trips"`:         `'city.trips', "it\"s city.trips"`,
+		`r'\' = city.trips`:                        `r'\' = T`,
+		"`a``city.trips`":                          "`a``city.trips`",
+		"a/* it's /* ( */ ; */b -- '\nc":           "a b  \nc",
+		"/*+ BROADCAST(t) */ 1.5e-3 <=> x::int":    "/*+ BROADCAST(t) */ 1.5e-3 <=> x::int",
+	} {
+		tokens, err := tokenize(sql)
+		equal(t, err, nil)
+		equal(t, tokens.replace("T", "city", ".", "trips").String(), want)
+	}
+}
+
+func TestSQLThatWouldLeaveItsBracketsIsRefused(t *testing.T) {
+	for sql, want := range map[string]string{
+		"true) OR (true": "not opened", "f(1": "bracket is not closed", `'a\'`: "quote", "`a": "quote",
+		"1 /* /* */": "comment", "SELECT 1; SELECT 2": "more than one", " ; -- nothing": "empty",
+	} {
+		if _, err := tokenize(sql); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", sql, err, want)
+		}
+	}
+}
