@@ -11,6 +11,7 @@ import (
 
 	"dqsweep/catalog"
 	"dqsweep/internal/runner"
+	"dqsweep/internal/sheet"
 	"dqsweep/measure"
 	"dqsweep/planner"
 )
@@ -20,6 +21,7 @@ type tablePlan struct {
 	Table   string           `json:"table"`
 	Periods string           `json:"periods,omitempty"`
 	Checks  []plannedCheck   `json:"checks,omitempty"`
+	Tags    []sheet.Origin   `json:"tags,omitempty"`
 	Work    []plannedWork    `json:"work,omitempty"`
 	Empty   []catalog.Period `json:"empty,omitempty"`
 	Errors  []string         `json:"errors,omitempty"`
@@ -58,7 +60,7 @@ func Plans(w io.Writer, format string, plans []runner.TablePlan, explain func(*m
 }
 
 func showPlan(plan runner.TablePlan, explain func(*measure.Task) []string) tablePlan {
-	shown := tablePlan{Table: plan.Table, Periods: plan.Dating, Empty: plan.Empty}
+	shown := tablePlan{Table: plan.Table, Periods: plan.Dating, Tags: plan.Origins, Empty: plan.Empty}
 	for _, check := range plan.Checks {
 		planned := plannedCheck{Check: check.Kind, Rule: check.Rule, Column: check.Column}
 		if check.Err != nil {
@@ -101,6 +103,9 @@ func (p tablePlan) print(w io.Writer) {
 	}
 	for _, kind := range kinds {
 		line(kind, strings.Join(columns[kind], ", "))
+	}
+	for _, described := range sheet.DescribeOrigins(p.Tags) {
+		line(described[0], described[1])
 	}
 	for _, work := range p.Work {
 		line("engine: "+string(work.Engine), fmt.Sprintf("%s of %s, %s: %s",

@@ -5,6 +5,7 @@ import (
 
 	"dqsweep/catalog"
 	"dqsweep/internal/checks"
+	"dqsweep/internal/sheet"
 	"dqsweep/measure"
 	"dqsweep/planner"
 )
@@ -16,6 +17,8 @@ type TablePlan struct {
 	Dating      string
 	Checks      []checks.Check
 	Assignments []planner.Assignment
+	// Origins say where each tag came from.
+	Origins []sheet.Origin
 	// Empty lists the periods that have no files.
 	Empty []catalog.Period
 	// Errors are those met in describing or listing the table.
@@ -45,6 +48,7 @@ func (t *table) plan() TablePlan {
 		return TablePlan{Table: t.name, Errors: []*measure.Error{t.err}}
 	}
 	plan := TablePlan{Table: t.name, Dating: t.dating.String(), Checks: t.suite.Checks, Assignments: t.assign()}
+	plan.Origins = t.Sheet.Origins(t.description, t.Separator)
 	told := map[measure.Error]bool{}
 	for _, p := range t.queue {
 		switch in := t.inputs[p.date]; {
