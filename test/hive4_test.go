@@ -58,7 +58,7 @@ type apacheHive struct {
 }
 
 var commonHive4 = once(func(t *testing.T) *apacheHive {
-	metastore := commonStack.Hive4Metastore(t, nil)
+	metastore := commonStack.Hive4Metastore(t)
 	server := commonStack.Hive4Server(t, teststack.HiveServerOptions{Metastore: metastore})
 	return &apacheHive{metastore, server, createShapes(t, server, "shapes", allHive4Shapes)}
 })
@@ -71,4 +71,20 @@ func TestHive4GivesTheSameDescriptions(t *testing.T) {
 	t.Run("hiveserver", func(t *testing.T) {
 		seesShapes(t, openHive(t, hive.OpenServer, h.server.URI, hive.Options{}), h.root, allHive4Shapes)
 	})
+}
+
+func TestHiveExecutorRunsDDLAndKnowsItsServer(t *testing.T) {
+	for wantSpark, server := range map[bool]*teststack.HiveServer{true: commonServer(t), false: commonHive4(t).server} {
+		c := openHive(t, hive.OpenServer, server.URI, hive.Options{})
+		executor := hive.ExecutorOf(c)
+		isSpark, err := executor.IsSpark(t.Context())
+		noError(t, err)
+		equal(t, isSpark, wantSpark)
+
+		const comment = `Can't \d ${env:HOME}; "Тверь"`
+		create := "CREATE EXTERNAL TABLE default.executed (id int COMMENT " + hive.QuoteString(comment) + ") STORED AS ORC LOCATION 'file://" + t.TempDir() + "'"
+		noError(t, executor.Exec(t.Context(), create))
+		equal(t, outline(t, c, "default.executed", "/tmp")[1:], []string{"column id int " + comment})
+		errorWith(t, executor.Exec(t.Context(), create), "already exists")
+	}
 }

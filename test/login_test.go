@@ -1,7 +1,6 @@
 package stack_test
 
 import (
-	"fmt"
 	"net/url"
 	"strings"
 	"testing"
@@ -9,6 +8,8 @@ import (
 	"dqsweep/internal/hive"
 	"dqsweep/internal/teststack"
 )
+
+var overHTTP = teststack.Settings{"hive.server2.transport.mode": "http"}
 
 func withoutPassword(t *testing.T, text, password string) {
 	t.Helper()
@@ -59,7 +60,7 @@ func TestLoginWithLDAPOverTLS(t *testing.T) {
 	t.Run("HTTP, Hive 4", func(t *testing.T) {
 		hive4 := commonHive4(t)
 		server := teststack.New(t).Hive4Server(t, teststack.HiveServerOptions{
-			Metastore: hive4.metastore, Settings: []teststack.Settings{ldap, tls, {"hive.server2.transport.mode": "http"}},
+			Metastore: hive4.metastore, Settings: []teststack.Settings{ldap, tls, overHTTP},
 		})
 		seesShapes(t, needsLDAPAndTLS(t, server, hive.Options{CAFile: caFile, HTTPPath: "cliservice"}), hive4.root, allHive4Shapes)
 	})
@@ -74,26 +75,29 @@ func TestLoginWithoutSASL(t *testing.T) {
 }
 
 func TestLoginWithKerberos(t *testing.T) {
-	kdc, stack := commonKDC(t), teststack.New(t)
-	addresses := map[string]string{
-		"metastore":  stack.Hive4Metastore(t, kdc).URI,
-		"hiveserver": stack.Hive4Server(t, teststack.HiveServerOptions{Metastore: commonHive4(t).metastore, KDC: kdc}).URI,
+	kdc, hive4, stack := commonKDC(t), commonHive4(t), teststack.New(t)
+	metastore := stack.SecuredCopy(t, hive4.metastore, kdc)
+	server := func(t *testing.T, settings ...teststack.Settings) string {
+		return teststack.New(t).Hive4Server(t, teststack.HiveServerOptions{Metastore: metastore, KDC: kdc, Settings: settings}).URI
 	}
-	for key, address := range addresses {
-		t.Run(key, func(t *testing.T) {
-			c := newCLI(t, keys{key: address, "hive": keys{"auth": "kerberos"}})
-			mentions(t, c.run(2, "sweep").stderr, "-tags kerberos")
+	plan := []string{"plan", "--tables", "shapes.*", "--date", depotDay}
+	want := newCLI(t, keys{"metastore": hive4.metastore.URI}).run(0, plan...).stdout
+	mentions(t, want, "shapes.trips")
 
-			c.binary, c.env = teststack.KerberosBinary(t), kdc.Env(kdc.Kinit(t))
-			out := c.run(0, "doctor")
-			fmt.Println(out.stdout, out.stderr)
-			mentions(t, out.findings()["catalog"], "ok: ", " in "+address)
+	needsTicket := func(t *testing.T, catalog, address, httpPath string) {
+		c := newCLI(t, keys{catalog: address, "hive": keys{"auth": "kerberos", "http_path": httpPath}})
+		mentions(t, c.run(2, plan...).stderr, "-tags kerberos")
 
-			c.env = kdc.Env(c.dir + "/no-tickets")
-			mentions(t, c.run(3, "sweep").stderr, "run kinit")
+		c.binary, c.env = teststack.KerberosBinary(t), kdc.Env(kdc.Kinit(t))
+		equal(t, c.run(0, plan...).stdout, want)
 
-			c.env = []string{"DQSWEEP_HIVE_AUTH=none"}
-			mentions(t, c.run(3, "sweep").stderr, "hive.auth")
-		})
+		c.env = kdc.Env(c.dir + "/no-tickets")
+		mentions(t, c.run(3, plan...).stderr, "run kinit")
+
+		c.env = []string{"DQSWEEP_HIVE_AUTH=none"}
+		mentions(t, c.run(3, plan...).stderr, "hive.auth")
 	}
+	t.Run("metastore", func(t *testing.T) { needsTicket(t, "metastore", metastore.URI, "") })
+	t.Run("binary", func(t *testing.T) { needsTicket(t, "hiveserver", server(t), "") })
+	t.Run("HTTP", func(t *testing.T) { needsTicket(t, "hiveserver", server(t, overHTTP), "cliservice") })
 }

@@ -2,13 +2,7 @@ package hive
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"net/url"
-	"slices"
-
-	"github.com/apache/thrift/lib/go/thrift"
-	"github.com/beltran/gohive"
+	"strings"
 
 	"dqsweep/internal/warehouse"
 )
@@ -28,30 +22,17 @@ func ExecutorOf(c warehouse.Catalog) Executor {
 	return executor
 }
 
-// Exec fetches nothing: after DDL that worked, fetching reports an error.
 func (s server) Exec(ctx context.Context, statement string) error {
-	return s.do(ctx, func(conn *gohive.Connection) error {
-		limited, cancel := context.WithTimeout(ctx, s.options.Timeout)
-		defer cancel()
-		cursor := conn.Cursor()
-		cursor.Exec(limited, statement)
-		err := cursor.Err
-		switch {
-		case errors.As(err, new(thrift.TException)), errors.As(err, new(*url.Error)):
-			return err
-		case err != nil && limited.Err() != nil:
-			return refusal{fmt.Errorf("HiveServer2 did not finish within %s, and may still do so; raise hive.timeout", s.options.Timeout)}
-		case err != nil:
-			err = statementError(err)
-		}
-		cursor.Close()
-		return err
-	})
+	return s.do(ctx, func(c *session) error { return c.exec(ctx, statement) })
 }
 
 func (s server) IsSpark(ctx context.Context) (bool, error) {
-	r, err := s.query(ctx, "SHOW DATABASES LIKE 'default'")
-	return !slices.Contains(r.columns, "database_name"), failed("ask which server this is", err)
+	var product string
+	err := s.do(ctx, func(c *session) (err error) {
+		product, err = c.product(ctx)
+		return err
+	})
+	return strings.Contains(product, "Spark"), failed("ask which server this is", err)
 }
 
 // QuoteName writes a qualified name for Hive or Spark.

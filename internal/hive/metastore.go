@@ -9,20 +9,14 @@ import (
 	"strings"
 
 	"github.com/apache/thrift/lib/go/thrift"
-	"github.com/beltran/gohive"
 	hms "github.com/beltran/gohive/hive_metastore"
 
 	"dqsweep/catalog"
 	"dqsweep/internal/suggest"
 )
 
-const (
-	// batchSize is Hive's own default for hive.metastore.batch.retrieve.max.
-	batchSize  = 300
-	bufferSize = 64 << 10
-	// maxFrame leaves room for the names of a million partitions.
-	maxFrame = 100 << 20
-)
+// batchSize is Hive's own default for hive.metastore.batch.retrieve.max.
+const batchSize = 300
 
 var errNoTable = errors.New("there is no such table in Hive")
 
@@ -47,25 +41,17 @@ type metastoreClient struct {
 	io.Closer
 }
 
-// logInToMetastore assembles what gohive.ConnectToMetastore would, on a socket with time-outs and TLS.
-func logInToMetastore(life context.Context, s *servers[metastoreClient], at endpoint) (client metastoreClient, err error) {
-	conn, err := s.dial(life, at)
+func logInToMetastore(ctx context.Context, r route) (client metastoreClient, err error) {
+	if r.Auth != authKerberos {
+		r.Auth = authNoSASL // a metastore speaks SASL only for Kerberos
+	}
+	transport, err := r.binaryTransport()
 	if err != nil {
 		return client, err
 	}
-	var transport thrift.TTransport = thrift.NewTBufferedTransport(thrift.NewTSocketFromConnConf(conn, nil), bufferSize)
-	if s.options.Auth == authKerberos {
-		if transport, err = gohive.NewTSaslTransport(transport, at.host, "GSSAPI", map[string]string{"service": s.options.Service}, maxFrame); err != nil {
-			return client, err
-		}
-		if err = transport.Open(); err != nil {
-			return client, err
-		}
-	}
-	protocol := thrift.NewTBinaryProtocolConf(transport, nil)
-	client = metastoreClient{hms.NewThriftHiveMetastoreClient(thrift.NewTStandardClient(protocol, protocol)), transport}
+	client = metastoreClient{hms.NewThriftHiveMetastoreClient(thriftClient(transport)), transport}
 	// As Hive's own client does. It also shows that a metastore is what answered.
-	if _, err = client.SetUgi(life, s.options.User, []string{}); errors.As(err, new(*hms.MetaException)) {
+	if _, err = client.SetUgi(ctx, r.User, []string{}); errors.As(err, new(*hms.MetaException)) {
 		err = nil
 	}
 	return client, err

@@ -17,12 +17,12 @@ import (
 
 const defaultTimeout = time.Minute
 
-// The ways to log in, as gohive spells them.
+// The ways to log in.
 const (
-	authNone     = "NONE"
-	authNoSASL   = "NOSASL"
-	authLDAP     = "LDAP"
-	authKerberos = "KERBEROS"
+	authNone     = "none"
+	authNoSASL   = "nosasl"
+	authLDAP     = "ldap"
+	authKerberos = "kerberos"
 )
 
 // Options is the hive section of the configuration. The zero value suits servers
@@ -41,18 +41,16 @@ type Options struct {
 	CAFile string `mapstructure:"ca_file"`
 	// HTTPPath, usually cliservice, selects HiveServer2's HTTP transport.
 	HTTPPath string `mapstructure:"http_path"`
-	// Timeout is the longest wait for one call or statement. The default is 1m.
+	// Timeout is the longest wait for a server's next byte. The default is 1m.
 	Timeout time.Duration `mapstructure:"timeout"`
 	// Attempts is how often a call is tried while the servers are unavailable. The default is 7.
 	Attempts int `mapstructure:"attempts"`
 }
 
-var plainPath = regexp.MustCompile(`^[\w./-]*$`)
-
 // Validate reports the first setting that cannot work, as a suggest.Mistake.
 func (o Options) Validate() error {
 	o = o.withDefaults()
-	if err := suggest.OneOf("hive.auth", strings.ToLower(o.Auth), "none", "nosasl", "ldap", "kerberos"); err != nil {
+	if err := suggest.OneOf("hive.auth", o.Auth, authNone, authNoSASL, authLDAP, authKerberos); err != nil {
 		return err
 	}
 	switch {
@@ -62,8 +60,6 @@ func (o Options) Validate() error {
 		return suggest.Mistakef("hive.attempts is %d; it must be at least 1", o.Attempts)
 	case o.Auth == authLDAP && (o.User == "" || o.Password == ""):
 		return suggest.Mistakef("an LDAP login needs both hive.user and hive.password (or DQSWEEP_HIVE_PASSWORD)")
-	case !plainPath.MatchString(o.HTTPPath):
-		return suggest.Mistakef("hive.http_path is %q; write the server's hive.server2.thrift.http.path, usually cliservice", o.HTTPPath)
 	case o.Auth == authKerberos && !kerberosBuilt:
 		return suggest.Mistakef("hive.auth is kerberos, which this build lacks; build with CGO_ENABLED=1 go build -tags kerberos ./cmd/dqsweep")
 	}
@@ -75,7 +71,7 @@ func (o Options) withDefaults() Options {
 	if o.Auth == "" && o.Password != "" {
 		o.Auth = authLDAP
 	}
-	o.Auth = cmp.Or(strings.ToUpper(o.Auth), authNone)
+	o.Auth = cmp.Or(strings.ToLower(o.Auth), authNone)
 	o.Service = cmp.Or(o.Service, "hive")
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
 	o.Attempts = cmp.Or(o.Attempts, remote.DefaultAttempts)

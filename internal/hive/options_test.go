@@ -47,7 +47,6 @@ func TestBadOptionsAreMistakes(t *testing.T) {
 		"hive.user":               {Password: "secret"},
 		"no such file":            {CAFile: "absent.pem"},
 		"no PEM certificate":      {CAFile: "options.go"},
-		"hive.http_path":          {HTTPPath: "a b?"},
 	}
 	if !kerberosBuilt {
 		cases["-tags kerberos"] = Options{Auth: "kerberos"}

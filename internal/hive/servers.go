@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/url"
 	"os"
 	"os/user"
 	"strings"
@@ -37,8 +36,7 @@ type servers[C io.Closer] struct {
 	options   Options
 	endpoints []endpoint
 	tls       *tls.Config
-	// logIn opens a connection whose sockets close when life ends.
-	logIn func(life context.Context, s *servers[C], at endpoint) (C, error)
+	logIn     func(context.Context, route) (C, error)
 
 	dialer  remote.Dialer
 	pool    remote.Pool[connection[C]]
@@ -96,17 +94,17 @@ func (s *servers[C]) connect(life context.Context) (connection[C], error) {
 		index := (first + i) % len(s.endpoints)
 		c := connection[C]{at: s.endpoints[index]}
 		err := guarded(func() (err error) {
-			c.client, err = s.logIn(life, s, c.at)
+			c.client, err = s.logIn(life, route{c.at, s.options, s.tls, func() (net.Conn, error) { return s.dialer.Dial(life, c.at.String()) }})
 			return err
 		})
 		if err == nil {
 			s.current.Store(int32(index))
 			return c, nil
 		}
-		text := s.cause(err)
-		if refusal := s.refusedLogin(text); refusal != "" {
+		text := cause(err)
+		if mend := s.refusedLogin(err); mend != "" {
 			// Not tried again: repeating a wrong password can lock the account.
-			return c, fmt.Errorf("%s %s: %s; %s", s.name, c.at, text, refusal)
+			return c, fmt.Errorf("%s %s: %s; %s", s.name, c.at, text, mend)
 		}
 		causes = append(causes, fmt.Sprintf("%s %s: %s", s.name, c.at, text))
 	}
@@ -114,8 +112,10 @@ func (s *servers[C]) connect(life context.Context) (connection[C], error) {
 }
 
 // refusedLogin returns the remedy for a failure to connect that waiting cannot mend.
-func (s *servers[C]) refusedLogin(cause string) string {
-	switch {
+func (s *servers[C]) refusedLogin(err error) string {
+	switch cause := err.Error(); {
+	case errors.As(err, new(refusal)):
+		return "the server's log has the details"
 	case strings.Contains(cause, "x509:"):
 		return "set hive.ca_file to the certificate that signed the server's, and use the host name that it was issued for"
 	case strings.Contains(cause, "Unsupported mechanism"):
@@ -126,18 +126,6 @@ func (s *servers[C]) refusedLogin(cause string) string {
 		return "run kinit, and check hive.service and the server's host name"
 	}
 	return ""
-}
-
-// dial opens a socket, with TLS if it is on.
-func (s *servers[C]) dial(life context.Context, at endpoint) (net.Conn, error) {
-	conn, err := s.dialer.Dial(life, at.String())
-	if err != nil || s.tls == nil {
-		return conn, err
-	}
-	config := s.tls.Clone()
-	config.ServerName = at.host
-	secured := tls.Client(conn, config)
-	return secured, secured.HandshakeContext(life)
 }
 
 // refusal is a server's answer that it cannot do what was asked. The connection is still good.
@@ -159,12 +147,12 @@ func (s *servers[C]) do(ctx context.Context, call func(C) error) error {
 			if err == nil || errors.As(err, new(refusal)) {
 				return err
 			}
-			return &remote.Unavailable{Server: s.name, Err: fmt.Errorf("%s %s: %s", s.name, c.at, s.cause(err))}
+			return &remote.Unavailable{Server: s.name, Err: fmt.Errorf("%s %s: %s", s.name, c.at, cause(err))}
 		})
 	})
 }
 
-// guarded turns gohive's panics, which an unexpected reply can cause, into errors.
+// guarded turns the panics that an unexpected reply can cause into errors.
 func guarded(call func() error) (err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
@@ -174,21 +162,13 @@ func guarded(call func() error) (err error) {
 	return call()
 }
 
-// cause returns the gist of a failure in one line, with no password in it.
-func (s *servers[C]) cause(err error) string {
-	var urlErr *url.Error
+// cause returns the gist of a failure in one line.
+func cause(err error) string {
 	var transportErr thrift.TTransportException
-	switch {
-	case errors.As(err, &urlErr):
-		err = urlErr.Err // the URL holds the password
-	case errors.Is(err, io.EOF), errors.As(err, &transportErr) && transportErr.TypeId() == thrift.END_OF_FILE:
+	if errors.Is(err, io.EOF) || errors.As(err, &transportErr) && transportErr.TypeId() == thrift.END_OF_FILE {
 		return "it closed the connection"
 	}
-	text := err.Error()
-	if password := s.options.Password; password != "" {
-		text = strings.NewReplacer(password, "***", url.QueryEscape(password), "***").Replace(text)
-	}
-	return firstLine(text)
+	return firstLine(err.Error())
 }
 
 func firstLine(text string) string {

@@ -24,10 +24,12 @@ type Metastore struct {
 	URI string
 }
 
+func warehouseIn(dir string) string { return "file://" + filepath.Join(dir, "warehouse") }
+
 func metastoreSettings(dir string) Settings {
 	return Settings{
 		"javax.jdo.option.ConnectionURL":     "jdbc:derby:" + filepath.Join(dir, "derby") + ";create=true",
-		"hive.metastore.warehouse.dir":       "file://" + filepath.Join(dir, "warehouse"),
+		"hive.metastore.warehouse.dir":       warehouseIn(dir),
 		"hive.metastore.schema.verification": "false",
 		"datanucleus.schema.autoCreateAll":   "true",
 	}
@@ -59,7 +61,7 @@ type HiveServerOptions struct {
 	Metastore *Metastore
 	// Settings go into hive-site.xml.
 	Settings []Settings
-	// KDC makes it demand Kerberos.
+	// KDC makes it demand Kerberos, and expect a metastore that does.
 	KDC *KDC
 }
 
@@ -92,6 +94,7 @@ func (o HiveServerOptions) settings(dir string, port int) Settings {
 		"hive.server2.thrift.bind.host":               "127.0.0.1",
 		"hive.server2.thrift.port":                    strconv.Itoa(port),
 		"hive.server2.thrift.http.port":               strconv.Itoa(port),
+		"hive.metastore.warehouse.dir":                warehouseIn(o.Metastore.dir),
 		"hive.server2.enable.doAs":                    "false",
 		"hive.server2.logging.operation.enabled":      "false",
 		"hive.server2.logging.operation.log.location": filepath.Join(dir, "operations"),
@@ -100,6 +103,8 @@ func (o HiveServerOptions) settings(dir string, port int) Settings {
 		"hive.downloaded.resources.dir":               filepath.Join(dir, "resources"),
 	}
 	if o.KDC != nil {
+		settings["hive.metastore.sasl.enabled"] = "true"
+		settings["hive.metastore.kerberos.principal"] = hivePrincipal
 		settings["hive.server2.authentication"] = "KERBEROS"
 		settings["hive.server2.authentication.kerberos.principal"] = hivePrincipal
 		settings["hive.server2.authentication.kerberos.keytab"] = o.KDC.Keytab("hive")

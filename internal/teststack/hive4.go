@@ -2,16 +2,30 @@ package teststack
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"testing"
 )
 
-// Hive4Metastore starts Apache Hive 4's metastore. With a KDC, it demands Kerberos.
-func (s *Stack) Hive4Metastore(t testing.TB, kdc *KDC) *Metastore {
+// Hive4Metastore starts Apache Hive 4's metastore.
+func (s *Stack) Hive4Metastore(t testing.TB) *Metastore {
 	t.Helper()
-	dir, port := s.Dir(t), FreePort(t)
+	return s.hive4Metastore(t, s.Dir(t), nil)
+}
+
+// SecuredCopy starts a Hive 4 metastore that demands Kerberos, with the tables of an idle one.
+func (s *Stack) SecuredCopy(t testing.TB, original *Metastore, kdc *KDC) *Metastore {
+	t.Helper()
+	dir := s.Dir(t)
+	check(t, os.CopyFS(filepath.Join(dir, "derby"), os.DirFS(filepath.Join(original.dir, "derby"))))
+	return s.hive4Metastore(t, dir, kdc)
+}
+
+func (s *Stack) hive4Metastore(t testing.TB, dir string, kdc *KDC) *Metastore {
+	t.Helper()
+	port := FreePort(t)
 	settings := metastoreSettings(dir).with(Settings{
 		"metastore.thrift.bind.host":    "127.0.0.1",
 		"metastore.thrift.port":         strconv.Itoa(port),
