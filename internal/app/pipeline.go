@@ -34,7 +34,9 @@ func (a *App) pipeline(ctx context.Context) (options runner.Options, err error) 
 	if options.Sheet, err = a.readSheet(ctx); err != nil {
 		return options, err
 	}
+	options.Sheet = a.Databases.Sheet(options.Sheet)
 	options.Catalog, err = a.openCatalog(ctx)
+	options.Catalog = a.ownTables(options.Catalog)
 	return options, err
 }
 
@@ -55,8 +57,11 @@ func (a *App) settings(ctx context.Context) (checks.Settings, error) {
 		}
 		settings.Custom = slices.Concat(settings.Custom, more)
 	}
+	settings.Custom = slices.Clone(settings.Custom)
 	seen := map[[2]string]bool{}
-	for _, custom := range settings.Custom {
+	for i, custom := range settings.Custom {
+		custom = a.Databases.Custom(custom)
+		settings.Custom[i] = custom
 		name := [2]string{strings.ToLower(custom.Table), custom.Name}
 		if seen[name] {
 			return settings, suggest.Mistakef("%s has two custom checks named %q; rename one", custom.Table, custom.Name)

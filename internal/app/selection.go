@@ -9,7 +9,26 @@ import (
 	"dqsweep/internal/checks"
 	"dqsweep/internal/runner"
 	"dqsweep/internal/suggest"
+	"dqsweep/internal/warehouse"
 )
+
+// ownTables hides the databases of the other environments that share a catalog.
+func (a *App) ownTables(all warehouse.Catalog) warehouse.Catalog {
+	if len(a.Foreign) == 0 {
+		return all
+	}
+	return narrowed{all, a.Foreign}
+}
+
+type narrowed struct {
+	warehouse.Catalog
+	hidden []string
+}
+
+func (n narrowed) Tables(ctx context.Context) ([]string, error) {
+	names, err := n.Catalog.Tables(ctx)
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return checks.Matches(name, n.hidden...) }), err
+}
 
 // selectTables returns the tables that a run is about.
 func (a *App) selectTables(ctx context.Context, options runner.Options, patterns []string) ([]string, error) {
@@ -17,6 +36,7 @@ func (a *App) selectTables(ctx context.Context, options runner.Options, patterns
 	if err != nil {
 		return nil, err
 	}
+	patterns = a.Databases.Names(patterns)
 	selected, err := a.choose(names, patterns)
 	if err != nil {
 		return nil, err
@@ -57,6 +77,9 @@ func (a *App) selectTables(ctx context.Context, options runner.Options, patterns
 	for _, window := range a.DuplicateWindows {
 		a.warnOfIdle("duplicate_windows", window.Tables, names)
 	}
+	for _, entry := range a.TableSettings {
+		a.warnOfIdle("table_settings", entry.Tables, names)
+	}
 	for _, rule := range a.Rules {
 		a.warnOfIdle("rules", rule.Tables, names)
 	}
@@ -65,6 +88,7 @@ func (a *App) selectTables(ctx context.Context, options runner.Options, patterns
 
 // choose returns the names that match a pattern, or all if there is none, less those excluded.
 func (a *App) choose(names, patterns []string) ([]string, error) {
+	patterns = a.Databases.Names(patterns)
 	for _, pattern := range patterns {
 		if err := checks.ValidatePattern(pattern); err != nil {
 			return nil, err

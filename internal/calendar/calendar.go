@@ -18,29 +18,25 @@ import (
 
 // Declaration is a table's settings as they were written. An empty one is not declared.
 type Declaration struct {
-	Schedule string `mapstructure:"schedule"`
-	Lag      string `mapstructure:"lag"`
-	State    string `mapstructure:"state"`
-	MaxAge   string `mapstructure:"max_age"`
-	Priority string `mapstructure:"priority"`
+	Schedule, Lag, State, MaxAge, Priority string
+	Copies                                 *bool
 }
 
-// FromCells reads the settings of a table of the sheet.
-func FromCells(cells map[string]string) Declaration {
-	return Declaration{cells["schedule"], cells["lag"], cells["state"], cells["max_age"], cells["priority"]}
+func fromCells(cells map[string]string) Declaration {
+	return Declaration{cells["schedule"], cells["lag"], cells["state"], cells["max_age"], cells["priority"], nil}
 }
 
 // Problems returns what is wrong with the settings of a table of the sheet.
 func Problems(cells map[string]string) []error {
-	_, problems := FromCells(cells).Parse()
+	_, problems := fromCells(cells).Parse()
 	return problems
 }
 
-// Or fills what is not declared from another declaration.
-func (d Declaration) Or(other Declaration) Declaration {
+// or fills what is not declared from another declaration.
+func (d Declaration) or(other Declaration) Declaration {
 	return Declaration{
 		cmp.Or(d.Schedule, other.Schedule), cmp.Or(d.Lag, other.Lag), cmp.Or(d.State, other.State),
-		cmp.Or(d.MaxAge, other.MaxAge), cmp.Or(d.Priority, other.Priority),
+		cmp.Or(d.MaxAge, other.MaxAge), cmp.Or(d.Priority, other.Priority), cmp.Or(d.Copies, other.Copies),
 	}
 }
 

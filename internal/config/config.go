@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"dqsweep/internal/alerts"
+	"dqsweep/internal/calendar"
 	"dqsweep/internal/checks"
 	"dqsweep/internal/hdfs"
 	"dqsweep/internal/hive"
@@ -16,7 +17,10 @@ import (
 
 // Config holds every setting. A field's tag is its key; a flag has - for _.
 type Config struct {
-	Env string `mapstructure:"env"`
+	Env       string    `mapstructure:"env"`
+	Databases Databases `mapstructure:"databases"`
+	// Foreign holds patterns of the tables that belong to other environments.
+	Foreign []string `mapstructure:"-"`
 
 	Warehouse  string       `mapstructure:"warehouse"`
 	Metastore  string       `mapstructure:"metastore"`
@@ -37,10 +41,17 @@ type Config struct {
 	Fresh       bool     `mapstructure:"fresh"`
 	RecheckDays int      `mapstructure:"recheck_days"`
 
+	TableSettings   []calendar.Entry `mapstructure:"table_settings"`
+	CatchUpDays     int              `mapstructure:"catch_up_days"`
+	DormantDays     int              `mapstructure:"dormant_days"`
+	SchemaGraceDays int              `mapstructure:"schema_grace_days"`
+	Deadline        Deadline         `mapstructure:"deadline"`
+
 	Samples          bool            `mapstructure:"samples"`
 	Sensitivity      float64         `mapstructure:"sensitivity"`
-	Holidays         Holidays        `mapstructure:"holidays"`
+	Holidays         calendar.Days   `mapstructure:"holidays"`
 	Rules            []checks.Rule   `mapstructure:"rules"`
+	Baseline         string          `mapstructure:"baseline"`
 	DuplicateWindows []checks.Window `mapstructure:"duplicate_windows"`
 	CustomChecks     []checks.Custom `mapstructure:"custom_checks"`
 	ChecksSheet      string          `mapstructure:"checks_sheet"`
@@ -90,6 +101,7 @@ const DefaultEnv = "default"
 func Default() Config {
 	return Config{
 		Env: DefaultEnv, Timezone: Zone{time.UTC}, TagSeparator: "|", Store: "dqsweep.db", RecheckDays: 7,
+		CatchUpDays: 31, DormantDays: 30, SchemaGraceDays: 7,
 		Samples: true, Sensitivity: 1, Engine: "auto", Memory: 1 << 30, Format: "table", FailOn: "fail", Alerts: alerts.DefaultSettings(),
 	}
 }
@@ -99,6 +111,6 @@ var catalogKeys = []string{"warehouse", "metastore", "hiveserver"}
 
 // pathKeys hold paths, which in a file are relative to that file.
 var pathKeys = []string{
-	"warehouse", "sheet", "checks_sheet", "store", "spill_dir", "spark.work_dir", "spark.submit",
+	"warehouse", "sheet", "checks_sheet", "baseline", "store", "spill_dir", "spark.work_dir", "spark.submit",
 	"sheets.credentials", "sheets.cache_dir", "hive.ca_file", "hdfs.conf_dir", "hdfs.keytab", "hdfs.ticket_cache", "hdfs.krb5_conf",
 }

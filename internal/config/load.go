@@ -37,9 +37,13 @@ func Load(flags *pflag.FlagSet) (Config, error) {
 	if err == nil {
 		err = config.validate()
 	}
+	if err == nil {
+		err = config.readBaseline()
+	}
 	if err != nil {
 		return Config{}, suggest.Mistakef("%w", err)
 	}
+	config.rename()
 	return config, nil
 }
 
@@ -77,6 +81,7 @@ func load(flags *pflag.FlagSet) (Config, error) {
 		}
 	}
 	config.Env = env
+	config.findForeign(file, sections)
 	return config, nil
 }
 

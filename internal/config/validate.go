@@ -24,6 +24,10 @@ func (c *Config) validate() error {
 		require(c.Memory >= minMemory, "memory is %d bytes; allow at least 1MiB, with its unit", c.Memory),
 		require(c.Workers >= 0 && c.Workers <= maxWorkers, "workers is %d; it must be from 1 to %d, or 0 for one a core", c.Workers, maxWorkers),
 		require(c.RecheckDays >= 0 && c.RecheckDays <= checks.Horizon, "recheck_days is %d; it must be from 0 to %d", c.RecheckDays, checks.Horizon),
+		require(c.CatchUpDays >= 0 && c.CatchUpDays <= checks.Horizon, "catch_up_days is %d; it must be from 0 to %d", c.CatchUpDays, checks.Horizon),
+		require(c.DormantDays >= 0 && c.DormantDays <= maxDates, "dormant_days is %d; it must be from 1 to %d, or 0 for never", c.DormantDays, maxDates),
+		require(c.SchemaGraceDays >= 0, "schema_grace_days is %d; it must be 0 or more", c.SchemaGraceDays),
+		c.Databases.validate(),
 		require(c.Sensitivity >= 0.1 && c.Sensitivity <= 10, "sensitivity is %g; it must be from 0.1 to 10", c.Sensitivity),
 		require(strings.TrimSpace(c.TagSeparator) != "" && !strings.ContainsAny(c.TagSeparator, `()"`), "tag_separator is %q; choose a sign such as | or ;", c.TagSeparator),
 		require(c.Store != "", "store is empty; name a file"),
@@ -48,6 +52,7 @@ func (c *Config) validate() error {
 		problems = append(problems, checks.ValidatePattern(pattern))
 	}
 	problems = append(problems, each("rules", c.Rules), each("duplicate_windows", c.DuplicateWindows), each("custom_checks", c.CustomChecks))
+	problems = append(problems, each("table_settings", c.TableSettings))
 	if i := slices.IndexFunc(problems, func(err error) bool { return err != nil }); i >= 0 {
 		return problems[i]
 	}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"dqsweep/catalog"
 	"dqsweep/internal/suggest"
 )
 
@@ -52,56 +51,13 @@ func (z *Zone) UnmarshalText(text []byte) (err error) {
 // Words is a list that, written as one text, is split at spaces and not at commas.
 type Words []string
 
-// Holidays lists days (2024-05-09), days of every year (05-09), and ranges of either (01-01..01-08).
-type Holidays []Holiday
-
-// Holiday is a range of days. One that recurs has no year.
-type Holiday struct{ from, to catalog.Period }
-
-const yearUnit = 10000 // of a catalog.Period
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (h *Holiday) UnmarshalText(text []byte) error {
-	day := func(text string) catalog.Period {
-		if t, err := time.Parse("2006-01-02", "2000-"+strings.TrimSpace(text)); err == nil {
-			return catalog.Day(t) % yearUnit
-		}
-		t, err := time.Parse(time.DateOnly, strings.TrimSpace(text))
-		if err != nil {
-			return catalog.Undated
-		}
-		return catalog.Day(t)
-	}
-	from, to, isRange := strings.Cut(string(text), "..")
-	if h.from, h.to = day(from), day(from); isRange {
-		h.to = day(to)
-	}
-	if h.from == catalog.Undated || h.to == catalog.Undated || (h.from < yearUnit) != (h.to < yearUnit) || h.from >= yearUnit && h.from > h.to {
-		return fmt.Errorf("%q is not a holiday; write 2024-05-09, or 05-09 for every year, or a range such as 01-01..01-08", text)
-	}
-	return nil
-}
-
-// Has reports whether a day is a holiday.
-func (list Holidays) Has(day catalog.Period) bool {
-	return slices.ContainsFunc(list, func(h Holiday) bool {
-		day := day
-		if h.from < yearUnit {
-			day %= yearUnit
-		}
-		if h.from > h.to { // across the new year
-			return day >= h.from || day <= h.to
-		}
-		return h.from <= day && day <= h.to
-	})
-}
-
 var truths = map[string]bool{"true": true, "yes": true, "on": true, "1": true, "false": false, "no": false, "off": false, "0": false}
 
 // decodeValue converts a value as it was written into its field's type.
 func decodeValue(_, to reflect.Type, value any) (any, error) {
 	if moment, ok := value.(time.Time); ok {
-		value = moment.Format(time.DateOnly) // YAML reads a bare date as a time
+		// YAML reads a bare date as a time.
+		value = strings.TrimSuffix(moment.Format(time.RFC3339), "T00:00:00Z")
 	}
 	if kind := reflect.ValueOf(value).Kind(); kind == reflect.Map || kind == reflect.Slice || kind == reflect.Invalid {
 		return value, nil

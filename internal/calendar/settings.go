@@ -1,0 +1,49 @@
+package calendar
+
+import (
+	"errors"
+	"slices"
+
+	"dqsweep/internal/checks"
+)
+
+// Entry declares settings for the tables that it matches. It overrides the sheet, and earlier entries.
+type Entry struct {
+	Tables   []string `mapstructure:"tables"`
+	Schedule string   `mapstructure:"schedule"`
+	Lag      string   `mapstructure:"lag"`
+	State    string   `mapstructure:"state"`
+	MaxAge   string   `mapstructure:"max_age"`
+	Priority string   `mapstructure:"priority"`
+	// Copies says whether each date holds a full copy of the table. If it is nil, the rows decide.
+	Copies *bool `mapstructure:"copies"`
+}
+
+func (e Entry) declaration() Declaration {
+	return Declaration{e.Schedule, e.Lag, e.State, e.MaxAge, e.Priority, e.Copies}
+}
+
+// Validate reports an entry that cannot be applied.
+func (e Entry) Validate() error {
+	if len(e.Tables) == 0 {
+		return errors.New("it names no tables")
+	}
+	if e.declaration() == (Declaration{}) {
+		return errors.New("it sets none of schedule, lag, state, max_age, priority and copies")
+	}
+	_, problems := e.declaration().Parse()
+	for _, pattern := range e.Tables {
+		problems = append(problems, checks.ValidatePattern(pattern))
+	}
+	return errors.Join(problems...)
+}
+
+// Declared returns what the configuration and the sheet's cells say of a table.
+func Declared(table string, entries []Entry, cells map[string]string) (d Declaration) {
+	for _, entry := range slices.Backward(entries) {
+		if checks.Matches(table, entry.Tables...) {
+			d = d.or(entry.declaration())
+		}
+	}
+	return d.or(fromCells(cells))
+}
