@@ -18,7 +18,13 @@ func (a *App) readSheet(ctx context.Context) (sheet.Sheet, error) {
 	if a.Sheet == "" {
 		return nil, nil
 	}
-	return a.readSheetWith(ctx, a.sheetReader())
+	documented, err := a.readSheetWith(ctx, a.sheetReader())
+	for _, name := range documented.Names() {
+		for _, problem := range documented[name].Disagreements() {
+			a.log.Warn(problem.Error())
+		}
+	}
+	return documented, err
 }
 
 func (a *App) readSheetWith(ctx context.Context, reader sheet.Reader) (sheet.Sheet, error) {
@@ -33,7 +39,7 @@ func (a *App) readSheetWith(ctx context.Context, reader sheet.Reader) (sheet.She
 	if suggestions > 0 {
 		a.log.Info("the sheet has " + output.Count(suggestions, "unconfirmed suggestion") + ", which make no checks; --accept-suggestions confirms all")
 	}
-	return documented, nil
+	return a.Databases.Sheet(documented), nil
 }
 
 func (a *App) readCustomChecks(ctx context.Context) ([]checks.Custom, error) {

@@ -64,7 +64,7 @@ func (a *App) chooseFrom(s *survey, tables []string) (err error) {
 		names = append(names, name)
 	}
 	slices.Sort(names)
-	s.names, err = a.choose(slices.Compact(names), a.patterns(tables))
+	s.names, err = a.choose(slices.Compact(names), a.Databases.Names(a.patterns(tables)))
 	return err
 }
 

@@ -29,7 +29,9 @@ func (a *App) SheetDDL(ctx context.Context, tables []string, dialectName, root s
 			continue
 		}
 		considered++
-		if script, err := s.script(dialect, name, described[name], root); err != nil {
+		if err := s.sheet.Vet(name, a.surroundings(ctx, s, described)); err != nil {
+			a.passOver(s, name, err)
+		} else if script, err := s.script(dialect, name, described[name], root); err != nil {
 			a.passOver(s, name, err)
 		} else if len(script.Statements)+len(script.Notes) > 0 {
 			scripts = append(scripts, script)

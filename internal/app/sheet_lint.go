@@ -11,6 +11,7 @@ import (
 	"dqsweep/internal/output"
 	"dqsweep/internal/sheet"
 	"dqsweep/internal/suggest"
+	"dqsweep/internal/warehouse"
 	"dqsweep/results"
 )
 
@@ -22,10 +23,10 @@ func (a *App) SheetLint(ctx context.Context, tables []string) error {
 	}
 	var problems []sheet.Problem
 	var tally results.Tally
-	find, linted, columns := a.finder(ctx, s), 0, 0
+	around, linted, columns := a.surroundings(ctx, s, a.describe(ctx, s, s.hasColumns)), 0, 0
 	for _, name := range s.names {
 		if s.sheet[name] != nil {
-			problems = append(problems, s.sheet.Lint(name, find)...)
+			problems = append(problems, s.sheet.Lint(name, around)...)
 			linted, columns = linted+1, columns+len(s.sheet[name].Columns)
 		}
 	}
@@ -50,20 +51,20 @@ func (a *App) SheetLint(ctx context.Context, tables []string) error {
 	return a.outcome(tally)
 }
 
-// finder describes each table of the warehouse at most once. It is nil with no catalog.
-func (a *App) finder(ctx context.Context, s *survey) sheet.Finder {
+// surroundings lets lint look into the warehouse. Each table is described once, and kept in described.
+func (a *App) surroundings(ctx context.Context, s *survey, described map[string]warehouse.Description) sheet.Warehouse {
 	if s.catalog == nil {
-		return nil
+		return sheet.Warehouse{Rename: a.Databases.Name}
 	}
-	described := a.describe(ctx, s, s.hasColumns)
-	return func(name string) (*catalog.Table, error) {
+	return sheet.Warehouse{Rename: a.Databases.Name, Find: func(name string) (*catalog.Table, error) {
 		name = strings.ToLower(name)
 		if s.existing[name] == "" {
 			return nil, suggest.Unknown("table", name, slices.Sorted(maps.Values(s.existing)))
 		}
 		if _, known := described[name]; !known {
 			described[name] = s.catalog.Describe(ctx, []string{s.existing[name]})[0]
+			a.parseComments(described[name].Table)
 		}
 		return described[name].Table, described[name].Err
-	}
+	}}
 }

@@ -37,13 +37,15 @@ func (a *App) SheetSync(ctx context.Context, tables []string, apply bool) error 
 	var all []syncedComment
 	described := a.describe(ctx, s, s.hasColumns)
 	for _, name := range s.names {
+		if !s.hasColumns(name) {
+			continue
+		}
 		existing, exists := described[name]
-		switch {
+		switch err := cmp.Or(s.sheet.Vet(name, a.surroundings(ctx, s, described)), existing.Err); {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case !s.hasColumns(name):
-		case cmp.Or(s.sheet[name].Err, existing.Err) != nil:
-			a.passOver(s, name, cmp.Or(s.sheet[name].Err, existing.Err))
+		case err != nil:
+			a.passOver(s, name, err)
 		case !exists:
 			a.log.Warn(name + " is not in Hive; `dqsweep sheet ddl` creates it")
 		default:

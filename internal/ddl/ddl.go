@@ -1,5 +1,6 @@
 // Package ddl writes the statements that make Hive agree with the sheet. It runs none.
 //
+// The documentation must have passed Sheet.Vet.
 // Whatever comes from the sheet is quoted, or is a type that has been parsed, so a
 // cell cannot add SQL of its own. No statement deletes a file.
 package ddl
@@ -44,7 +45,7 @@ type writer struct {
 }
 
 func newWriter(dialect Dialect, name string, documented *sheet.Table) *writer {
-	w := &writer{Script: Script{Table: name}, dialect: dialect, documented: documented, err: documented.Doubt()}
+	w := &writer{Script: Script{Table: name}, dialect: dialect, documented: documented}
 	w.quoted = w.name(strings.SplitN(name, ".", 2)...)
 	return w
 }

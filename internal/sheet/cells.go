@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"dqsweep/catalog"
 	"dqsweep/internal/checks"
@@ -18,8 +19,10 @@ var (
 	blank = []string{"-", "–", "—", "n/a", "н/д"}
 
 	spreadsheetError = regexp.MustCompile(`^#(N/A|Н/Д|[A-ZА-Я/0]+[!?])$`)
-	quoted           = regexp.MustCompile(`"[^"]*"`)
-	listSeparator    = regexp.MustCompile(`"[^"]*"|;`)
+	// onePoint matches a number whose point may group its thousands.
+	onePoint      = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}\.\d{3}$`)
+	quoted        = regexp.MustCompile(`"[^"]*"`)
+	listSeparator = regexp.MustCompile(`"[^"]*"|;`)
 )
 
 // cell returns what stands under a header, with a dash as nothing.
@@ -94,10 +97,18 @@ func (r row) tags() (tags catalog.Tags) {
 	}
 }
 
-// plainBound spells a number one way, so that its comment does not depend on a spreadsheet's locale.
+// plainBound spells a number or a date one way, so that its comment does not depend on a spreadsheet's locale.
 func plainBound(text string, t catalog.Type) (string, error) {
+	if t.Temporal() && !strings.Contains(text, ":") {
+		if date, err := catalog.ParseType("date").Canonical(text, time.UTC); err == nil {
+			return date, nil
+		}
+	}
 	if !t.Numeric() && t.Kind != catalog.Opaque {
 		return text, nil
+	}
+	if onePoint.MatchString(text) && (t.Kind == catalog.Int || strings.HasSuffix(text, "000")) {
+		return "", fmt.Errorf("%q could be %s or %s; write one of those", text, strings.Replace(text, ".", "", 1), strings.TrimSuffix(strings.TrimRight(text, "0"), "."))
 	}
 	plain, err := checks.PlainNumber(text)
 	if err != nil {

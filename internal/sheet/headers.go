@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"dqsweep/internal/suggest"
 )
 
@@ -92,7 +94,7 @@ var (
 
 // fold makes "Not null", "not_null" and "NotNull?" the same.
 func fold(text string) string {
-	return strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(text), ""), "ё", "е")
+	return strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(norm.NFC.String(text)), ""), "ё", "е")
 }
 
 func (v vocabulary) lookUp(cell string) spelling {

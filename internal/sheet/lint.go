@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"dqsweep/catalog"
+	"dqsweep/internal/calendar"
 	"dqsweep/internal/checks"
 	"dqsweep/internal/suggest"
 	"dqsweep/measure"
@@ -30,18 +31,36 @@ type Problem struct {
 	Table    string   `json:"table"`
 	Column   string   `json:"column,omitempty"`
 	Message  string   `json:"message"`
+
+	// besideComments is set if the cell is no part of a comment.
+	besideComments bool
 }
 
 func (p Problem) Error() string { return p.Place + ": " + p.Message }
 
-// Finder returns a table of the warehouse with the tags of its comments.
-type Finder func(name string) (*catalog.Table, error)
+// Warehouse is what lint may know apart from the sheet.
+type Warehouse struct {
+	// Find returns a table with the tags of its comments. It is nil if there is no catalog.
+	Find func(name string) (*catalog.Table, error)
+	// Rename gives the table of a reference its name in this environment. It may be nil.
+	Rename func(name string) string
+}
 
-// Lint returns the problems of one table. find is nil if there is no catalog to ask.
-func (s Sheet) Lint(name string, find Finder) []Problem {
-	l := linter{Table: s[name], sheet: s, name: name, find: find, found: slices.Clone(s[name].problems)}
-	if find != nil {
-		l.actual, _ = find(name) // a table that is yet to be created is no mistake
+// Vet returns the first error that would spoil a table's comments. Nothing is written to Hive from such a table.
+func (s Sheet) Vet(name string, warehouse Warehouse) error {
+	for _, problem := range s.Lint(name, warehouse) {
+		if problem.Severity == Error && !problem.besideComments {
+			return problem
+		}
+	}
+	return nil
+}
+
+// Lint returns the problems of one table.
+func (s Sheet) Lint(name string, warehouse Warehouse) []Problem {
+	l := linter{Table: s[name], Warehouse: warehouse, sheet: s, found: slices.Clone(s[name].problems)}
+	if l.Find != nil {
+		l.actual, _ = l.Find(name) // a table that is yet to be created is no mistake
 	}
 	if fullName.MatchString(name) {
 		for _, column := range l.Columns {
@@ -57,9 +76,8 @@ func (s Sheet) Lint(name string, find Finder) []Problem {
 
 type linter struct {
 	*Table
+	Warehouse
 	sheet Sheet
-	name  string
-	find  Finder
 	// actual is the table in the warehouse, if it is known.
 	actual *catalog.Table
 	found  []Problem
@@ -69,6 +87,10 @@ func (l *linter) add(severity Severity, column, format string, args ...any) {
 	l.found = append(l.found, Problem{Severity: severity, Place: l.places[column], Column: column, Message: fmt.Sprintf(format, args...)})
 }
 
+func (l *linter) addBesideComments(column string, err error) {
+	l.found = append(l.found, Problem{Severity: Error, Place: l.places[column], Column: column, Message: err.Error(), besideComments: true})
+}
+
 var plainWord = regexp.MustCompile(`^[\pL\pN_]+$`)
 
 func (l *linter) column(column catalog.Column) {
@@ -76,7 +98,7 @@ func (l *linter) column(column catalog.Column) {
 		l.add(Warning, column.Name, "the name holds more than letters, digits and _, which Hive may refuse")
 	}
 	if _, err := TypeName(column.Type.Name); err != nil && column.Type.Name != "" {
-		l.add(Error, column.Name, "%v", err)
+		l.addBesideComments(column.Name, err)
 	}
 	if _, shortened, err := l.style.fit(column.Tags, column.Comment); err != nil {
 		l.add(Error, column.Name, "%v", err)
@@ -129,12 +151,15 @@ const unknowable = "name a catalog to look for it there"
 func (l *linter) source(name string) (*measure.Source, error) {
 	var table *catalog.Table
 	var err error
-	if l.find != nil {
-		table, err = l.find(name)
+	if l.Rename != nil {
+		name = l.Rename(name)
+	}
+	if l.Find != nil {
+		table, err = l.Find(name)
 	}
 	documented := l.sheet[strings.ToLower(name)]
 	if documented == nil || len(documented.Columns) == 0 {
-		if l.find == nil {
+		if l.Find == nil {
 			nearest, _ := suggest.Nearest(name, l.sheet.Names())
 			err = fmt.Errorf("the sheet does not describe %s (the nearest is %s); %s", name, nearest, unknowable)
 		}
@@ -163,9 +188,17 @@ func (l *linter) table() {
 	default:
 		l.add(Warning, "", "the table has no key, so nothing looks for duplicates")
 	}
-	if len(l.Owners) == 0 {
+	for _, err := range calendar.Problems(l.Settings) {
+		l.addBesideComments("", err)
+	}
+	if len(l.Owners) == 0 && l.Err == nil {
 		l.add(Warning, "", "the table has no owner")
 	}
+}
+
+// Disagreements returns the rows that contradict an earlier one about the table as a whole.
+func (t *Table) Disagreements() []Problem {
+	return slices.DeleteFunc(slices.Clone(t.problems), func(p Problem) bool { return p.Severity != Warning })
 }
 
 // Suggestions counts the cells that await confirmation.

@@ -48,14 +48,6 @@ func (t *Table) Column(name string) *catalog.Column {
 	return (&catalog.Table{Columns: t.Columns}).Column(name)
 }
 
-// Doubt returns the first mistake in a row or a tag. Nothing is written to Hive from such a table.
-func (t *Table) Doubt() error {
-	if i := slices.IndexFunc(t.problems, func(p Problem) bool { return p.Severity == Error }); t.Err == nil && i >= 0 {
-		return t.problems[i]
-	}
-	return t.Err
-}
-
 // Apply gives a table's columns, which have the tags of their comments, what the sheet
 // says and the comments do not. It returns the documented columns that the table lacks.
 //

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"dqsweep/catalog"
 	"dqsweep/internal/workbook"
 )
@@ -22,6 +24,8 @@ var (
 		other:      append([]string{"database", "type", "partition", "description"}, tableHeaders...),
 	}
 	fullName = regexp.MustCompile(`^[^.\s]+\.\S`)
+	// totals matches the label of a row that sums the others up.
+	totals = regexp.MustCompile(`(?i)^((grand |sub)?total|итого|всего):?$`)
 )
 
 func (r Reader) documentationForm() form {
@@ -42,7 +46,7 @@ var aroundDots = regexp.MustCompile(`[\s\p{Zs}]*\.[\s\p{Zs}]*`)
 
 // plainName undoes what copying a name from SQL leaves in it.
 func plainName(name string) string {
-	return aroundDots.ReplaceAllString(strings.ReplaceAll(name, "`", ""), ".")
+	return aroundDots.ReplaceAllString(strings.ReplaceAll(norm.NFC.String(name), "`", ""), ".")
 }
 
 // qualify gives a table's name its database, if one is known.
@@ -81,6 +85,9 @@ func (r Reader) addSection(sheet Sheet, s section) {
 		written = s.tab
 	}
 	for i, row := range s.rows {
+		if totals.MatchString(row.cells["table"]) {
+			continue
+		}
 		written, database = cmp.Or(row.cells["table"], written), cmp.Or(row.cells["database"], database)
 		name := r.qualify(written, database)
 		tags := row.tags()
@@ -159,10 +166,13 @@ func (t *Table) addColumn(r row, acceptSuggestions bool) {
 // addFacts takes the cells that may stand on any row of a table.
 func (t *Table) addFacts(r row) {
 	first := func(header, earlier string) string {
-		if cell := r.cells[header]; earlier != "" && cell != "" && !strings.EqualFold(cell, earlier) {
-			t.report(Warning, r, fmt.Sprintf("%s is %q, but an earlier row of the table says %q, which counts", header, cell, earlier))
+		cell := norm.NFC.String(r.cell(header))
+		message := fmt.Sprintf("%s is %q, but an earlier row of the table says %q, which counts", header, cell, earlier)
+		told := slices.ContainsFunc(t.problems, func(p Problem) bool { return p.Message == message })
+		if earlier != "" && cell != "" && !strings.EqualFold(cell, earlier) && !told {
+			t.report(Warning, r, message)
 		}
-		return cmp.Or(earlier, r.cells[header])
+		return cmp.Or(earlier, cell)
 	}
 	t.Product = first("product", t.Product)
 	for _, header := range settingHeaders {
@@ -170,7 +180,7 @@ func (t *Table) addFacts(r row) {
 			t.Settings[header] = cell
 		}
 	}
-	for _, owner := range splitOwners(r.cells["owners"]) {
+	for _, owner := range splitOwners(r.cell("owners")) {
 		if !slices.Contains(t.Owners, owner) {
 			t.Owners = append(t.Owners, owner)
 		}
