@@ -22,6 +22,8 @@ type Stored struct {
 	Files  int64
 	Engine string
 	Run    Run
+	// Open is set if the period was still being written, so that the measurement is no history.
+	Open bool `cbor:",omitempty"`
 }
 
 // Record is what the store holds about one period, its results aside.

@@ -2,6 +2,7 @@ package results_test
 
 import (
 	"encoding/json"
+	"errors"
 	"testing"
 	"time"
 
@@ -101,5 +102,18 @@ func TestALeaseHasOneHolder(t *testing.T) {
 		s.clock.Set(noon.Add(time.Minute)) // b has crashed
 		lease("team", "a", time.Minute, true)
 		lease("team", "b", time.Minute, false)
+	})
+}
+
+func TestNotes(t *testing.T) {
+	eachStore(t, func(t *testing.T, s store) {
+		check(t, s.Commit(t.Context(), "db.t", nil, func(ledger *results.Ledger) error {
+			return errors.Join(ledger.Note("a", "1"), ledger.Note("a", "2"), ledger.Note("b", "3"), ledger.Note("b", ""))
+		}))
+		for table, want := range map[string]map[string]string{"db.t": {"a": "2"}, "db.other": {}} {
+			notes, err := s.Notes(t.Context(), table)
+			check(t, err)
+			equal(t, notes, want)
+		}
 	})
 }

@@ -124,15 +124,16 @@ func (c composer) table(alerts []*alert, details int) []block {
 	named := min(len(first.Owners), ownersABlock)
 	lines := []letter.Line{heading(first.Owners[:named])}
 	listed := min(len(alerts), details+c.limit(6, 100))
+	var previous []letter.Line
 	for i, a := range alerts[:listed] {
-		if i > 0 && i <= details {
+		told := []letter.Line{c.brief(a)}
+		if i < details {
+			told = c.full(a)
+		}
+		if i > 0 && max(len(previous), len(told)) > 1 {
 			lines = append(lines, nil)
 		}
-		if i < details {
-			lines = append(lines, c.full(a)...)
-		} else {
-			lines = append(lines, c.brief(a))
-		}
+		lines, previous = append(lines, told...), told
 	}
 	if listed < len(alerts) {
 		lines = append(lines, letter.Line{plain(c.say("more", len(alerts)-listed))})
@@ -140,7 +141,7 @@ func (c composer) table(alerts []*alert, details int) []block {
 	blocks := []block{{lines, alerts}}
 	for owners := range slices.Chunk(first.Owners[named:], ownersABlock) {
 		if first.calls() {
-			blocks = append(blocks, block{[]letter.Line{heading(owners), c.title(first)}, alerts})
+			blocks = append(blocks, block{[]letter.Line{heading(owners), c.brief(first)}, alerts})
 		}
 	}
 	return blocks

@@ -69,21 +69,29 @@ func (v voice) form(n int, words []string) string {
 }
 
 // number writes a figure whole if it is large, else with three significant digits.
-func (v voice) number(value float64) string {
+func (v voice) number(value float64) string { return v.rounded(value, 3) }
+
+func (v voice) rounded(value float64, digits int) string {
 	size := math.Abs(value)
 	if size >= 1e15 || size != 0 && size < 1e-6 {
-		return strconv.FormatFloat(value, 'g', 3, 64)
+		return strconv.FormatFloat(value, 'g', digits, 64)
 	}
 	decimals := 0
 	if size < 100 {
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(size, 'g', 3, 64), 64) // it was just written
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(size, 'g', digits, 64), 64) // it was just written
 		_, fraction, _ := strings.Cut(strconv.FormatFloat(rounded, 'f', -1, 64), ".")
 		decimals = len(fraction)
 	}
 	return message.NewPrinter(v.tag).Sprintf("%.*f", decimals, value)
 }
 
-func (v voice) percent(share float64) string { return v.number(share*100) + "%" }
+// percent is coarse, except that nearly all must not read as all.
+func (v voice) percent(share float64) string {
+	if share > 0.99 && share < 1 {
+		return v.rounded(min(share*100, 99.9), 3) + "%"
+	}
+	return v.rounded(share*100, 2) + "%"
+}
 
 func (v voice) date(period catalog.Period) string {
 	switch {

@@ -53,11 +53,22 @@ func (a *alert) icon() string {
 	return map[results.Status]string{results.Fail: "🔴", results.Warn: "🟡", results.Error: "❓"}[a.Status]
 }
 
+// variant returns the key of the words for a check that has found something other than its usual fault.
+func (a *alert) variant(usual string) string {
+	switch {
+	case a.Undated:
+		return "undated"
+	case a.Check == "rows" && a.Fault.Value > 0:
+		return "unexpected rows"
+	}
+	return usual
+}
+
 // checkName names a kind of check.
 func (v voice) checkName(a *alert) string {
 	switch {
 	case v.business:
-		return cmp.Or(v.say("name "+a.Check), a.Check)
+		return cmp.Or(v.say("name "+a.variant(a.Check)), a.Check)
 	case a.Check == incidents.Unevaluated:
 		return a.Rule
 	}
@@ -110,7 +121,11 @@ func (v voice) when(a *alert) string {
 
 // title is the first line of an incident. A technical reader gets its number, for commands.
 func (v voice) title(a *alert) letter.Line {
-	line := letter.Line{plain(a.icon() + " "), bold(v.say(a.headline())), plain(": " + v.subject(a) + " · " + v.when(a))}
+	subject := ": " + v.subject(a)
+	if v.business && a.calls() {
+		subject = "" // a whole sentence follows
+	}
+	line := letter.Line{plain(a.icon() + " "), bold(v.say(a.headline())), plain(subject + " · " + v.when(a))}
 	if !v.business {
 		line = append(line, plain(" · #"+strconv.FormatInt(a.Summary.ID, 10)))
 	}
@@ -135,13 +150,14 @@ func (v voice) full(a *alert) []letter.Line {
 	if a.Before != nil && a.Before.Metric == a.Fault.Metric && a.Before.Value != a.Fault.Value {
 		add(v.say("before", v.date(a.Before.Period), v.figure(*a.Before, a.Before.Value)))
 	}
+	if a.calls() && a.Event != incidents.Reminder {
+		lines = append(lines, v.evidence(a)...)
+	}
 	extent := []any{v.periods(a.Bad, a.Last), v.dates(a.From, a.To)}
 	switch {
-	case a.State == incidents.Resolved:
-		add(v.say("mended"))
 	case a.State == incidents.Open && a.Bad > 1:
 		add(v.say("extent", extent...))
-	case a.State == incidents.Open:
+	case a.State != incidents.Stopped:
 	case a.Status == results.Warn:
 		add(v.say("back to usual"))
 	case a.Status == results.Error:
@@ -150,9 +166,6 @@ func (v voice) full(a *alert) []letter.Line {
 		if add(v.say("still wrong", extent...)); !v.business {
 			lines = append(lines, letter.Line{code(v.say("accept", strconv.FormatInt(a.Summary.ID, 10)))})
 		}
-	}
-	if a.calls() && a.Event != incidents.Reminder {
-		lines = append(lines, v.evidence(a)...)
 	}
 	return lines
 }
@@ -181,12 +194,8 @@ func (v voice) finding(a *alert) string {
 		}
 		return v.say("found anomaly", metric, segment, v.figure(f, f.Value), band)
 	}
-	kind := kindOf(a.Key)
-	if a.Undated {
-		kind = "undated"
-	}
 	share := v.say("share", int(f.Value), int(f.Rows), v.percent(f.Value/float64(max(f.Rows, 1))))
-	return cmp.Or(v.say("found "+kind, v.column(a), share, int(f.Value), cmp.Or(band, short(a.Allowed))), f.Message)
+	return cmp.Or(v.say("found "+a.variant(kindOf(a.Key)), v.column(a), share, int(f.Value), cmp.Or(band, short(a.Allowed))), f.Message)
 }
 
 func (v voice) figure(f incidents.Fault, value float64) string {

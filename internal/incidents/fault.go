@@ -52,9 +52,11 @@ func (f Fault) worse(than Fault, factor float64) bool {
 	case f.Metric != "":
 		return f.distance() > factor*than.distance()
 	}
-	// The share must grow as well, or every Monday would be worse than its Sunday.
-	return f.Value >= factor*than.Value && f.Value >= than.Value+fewRows && f.Value*float64(than.Rows) >= factor*than.Value*float64(f.Rows)
+	// It must grow against the good rows as well, or every Monday would be worse than its Sunday.
+	return f.Value >= factor*than.Value && f.Value >= than.Value+fewRows && f.odds() >= factor*than.odds()
 }
+
+func (f Fault) odds() float64 { return f.Value / max(float64(f.Rows)-f.Value, 1) }
 
 // distance is how far a metric is from the middle of its band, in widths of the band.
 func (f Fault) distance() float64 {

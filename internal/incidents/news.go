@@ -65,7 +65,7 @@ func (r *review) tell(i *Incident) (news News, isNews bool) {
 		news.Event, news.Fault, news.Before = Worsening, worst, &told.Worst
 	case told.State == Open && i.State == Stopped:
 		news.Event = Stop
-	case r.Remind > 0 && i.Pressing() && (r.reminderDue(told.At) || told.At.Before(i.Mute.Until)):
+	case i.Pressing() && (r.reminding && r.now.Sub(told.At) >= r.Remind/2 || r.reminderDue(i)):
 		news.Event = Reminder
 	default:
 		return news, false
@@ -77,4 +77,8 @@ func (r *review) tell(i *Incident) (news News, isNews bool) {
 }
 
 // reminderDue allows for a nightly run that ends a little earlier than it did last time.
-func (r *review) reminderDue(told time.Time) bool { return r.now.Sub(told) >= r.Remind-4*time.Hour }
+// The end of a mute makes one due too.
+func (r *review) reminderDue(i *Incident) bool {
+	told := i.Told.At
+	return r.Remind > 0 && i.Pressing() && !i.Muted(r.now) && !told.IsZero() && (r.now.Sub(told) >= r.Remind-4*time.Hour || told.Before(i.Mute.Until))
+}

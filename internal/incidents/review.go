@@ -52,6 +52,8 @@ type review struct {
 	touched map[*Incident][]Fault
 	// grown marks those that a new period joined.
 	grown map[*Incident]bool
+	// reminding is set if a reminder is due. Those that are half due go with it, so that a table has one a week.
+	reminding bool
 }
 
 // Review applies what a commit wrote to its table's incidents, and returns the news.
@@ -71,11 +73,12 @@ func (p Policy) Review(ledger *results.Ledger, batch Batch, now time.Time) (news
 			r.apply(update)
 		}
 	}
+	r.all = slices.DeleteFunc(r.all, func(i *Incident) bool { return i.State == Resolved })
 	for _, i := range r.all {
-		if i.State == Resolved {
-			continue
-		}
 		i.settle(p.patience(i), now)
+	}
+	r.reminding = slices.ContainsFunc(r.all, r.reminderDue)
+	for _, i := range r.all {
 		item, isNews := r.tell(i)
 		if _, touched := r.touched[i]; touched || isNews {
 			if err := i.save(ledger); err != nil {
@@ -182,7 +185,9 @@ func (r *review) heal(i *Incident, update results.Update) {
 
 // patience is how many clean periods stop an incident. It doubles with each
 // relapse, so a fault that comes and goes soon stays open, and quiet.
-func (p Policy) patience(i *Incident) int { return min(p.CleanPeriods<<min(i.Relapses, 5), maxPatience) }
+func (p Policy) patience(i *Incident) int {
+	return min(p.CleanPeriods<<min(i.Relapses, 5), maxPatience)
+}
 
 func (i *Incident) locate(period catalog.Period) (int, bool) {
 	return slices.BinarySearchFunc(i.Faults, period, func(f Fault, p catalog.Period) int { return cmp.Compare(f.Period, p) })

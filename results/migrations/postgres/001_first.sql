@@ -110,3 +110,10 @@ CREATE TABLE leases (
     expires_at  TEXT NOT NULL,
     PRIMARY KEY (environment, route)
 );
+
+CREATE TABLE notes (
+    table_id BIGINT NOT NULL,
+    name     TEXT NOT NULL,
+    value    TEXT NOT NULL,
+    PRIMARY KEY (table_id, name)
+);

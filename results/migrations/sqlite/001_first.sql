@@ -109,3 +109,11 @@ CREATE TABLE leases (
     expires_at  TEXT NOT NULL,
     PRIMARY KEY (environment, route)
 );
+
+-- What runs remember of a table, such as how far it has been swept.
+CREATE TABLE notes (
+    table_id INTEGER NOT NULL REFERENCES tables,
+    name     TEXT NOT NULL,
+    value    TEXT NOT NULL,
+    PRIMARY KEY (table_id, name)
+);
