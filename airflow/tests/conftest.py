@@ -6,7 +6,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -65,3 +67,23 @@ def warehouse(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Path]
     yield root
     for folder, _, _ in os.walk(root):
         Path(folder).chmod(0o700)  # the load copies the modes of a read-only landing folder
+
+
+@pytest.fixture
+def alerts(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[list[str]]:
+    """What dqsweep posts to a webhook."""
+    bodies: list[str] = []
+
+    class Hook(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            bodies.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
+            self.send_response(204)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Hook) as server:
+        route = {"name": "hook", "webhook": {"url": f"http://127.0.0.1:{server.server_port}"}}
+        (tmp_path / "alerts.yaml").write_text(json.dumps({"alerts": {"routes": [route]}}))
+        monkeypatch.setenv("DQSWEEP_CONFIG", str(tmp_path / "alerts.yaml"))
+        threading.Thread(target=server.serve_forever).start()
+        yield bodies
+        server.shutdown()

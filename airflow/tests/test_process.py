@@ -21,6 +21,7 @@ import pytest
 
 from dqsweep_airflow import DqsweepCheckOperator, _process
 from dqsweep_airflow._compat import AirflowException, AirflowFailException
+from dqsweep_airflow._store import connection_address
 
 PASS = """echo '{"status": "pass"}'"""
 # It notes each SIGTERM, and takes a while to clean up, as dqsweep does under Spark.
@@ -79,6 +80,21 @@ def test_arguments_stay_whole_and_the_store_stays_out_of_them(
     ]
     assert "Results: 1 pass" in caplog.text
     assert "s3cret" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("connection", "address"),
+    [
+        ({"conn_type": "generic", "host": "/data/dq.db"}, "/data/dq.db"),
+        ({"conn_type": "generic", "host": "db", "login": "me", "schema": "dq"}, "postgres://me@db/dq"),
+        ({"conn_type": "postgres", "host": "/run/pg", "schema": "dq"}, "postgres://@/dq?host=%2Frun%2Fpg"),
+    ],
+)
+def test_connection_address(
+    connection: dict[str, str], address: str, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setenv("AIRFLOW_CONN_PG", json.dumps(connection))
+    assert connection_address("pg") == address
 
 
 @pytest.mark.usefixtures("warehouse")

@@ -99,9 +99,14 @@ def test_nightly_sweep() -> None:
     assert "2013-10-01" in periods()
 
 
-def test_digest() -> None:
-    assert run("dqsweep_nightly", "2013-09-01").state == "success"
-    assert run("dqsweep_digest", "2013-09-01").state == "success"
+def test_bad_load_alerts_once_and_shows_in_the_digest(alerts: list[str]) -> None:
+    for _ in range(2):
+        assert run("load_weather", "2013-08-22").state == "success"
+        assert len(alerts) == 1
+    assert "not_null" in alerts[0]
+    assert run("dqsweep_digest", "2013-08-22").state == "success"
+    assert len(alerts) == 2
+    assert "nyc.weather" in alerts[1]
 
 
 def test_backfill() -> None:
@@ -110,9 +115,9 @@ def test_backfill() -> None:
     assert periods() == ["2013-08-01", "2013-09-01", "2013-10-01"]
 
 
-def test_sheet_sync() -> None:
-    sheet = Path("sheet.csv")
-    rows = sheet.read_text().splitlines(keepends=True)
-    sheet.write_text("".join(row for row in rows if ",dewp," not in row))
-    assert run("dqsweep_sheet_sync", "2013-10-01").state == "success"
-    assert "nyc.weather,dewp,double" in sheet.read_text()
+def test_sheet_sync_reaches_the_command(
+    capfd: pytest.CaptureFixture[str], caplog: pytest.LogCaptureFixture
+) -> None:
+    """These tests have no Hive, which dqsweep notices only once it has accepted the command and its flags."""
+    assert run("dqsweep_sheet_sync", "2013-10-01").state == "failed"
+    assert "folders have no comments" in "".join(capfd.readouterr()) + caplog.text

@@ -1,4 +1,4 @@
-"""Keep the documentation sheet in step with the catalog, before the nightly sweep."""
+"""Write the sheet's tags and descriptions into Hive's column comments. It needs the hiveserver setting."""
 
 from datetime import datetime
 
@@ -16,4 +16,6 @@ with DAG(
     catchup=False,
     max_active_runs=1,
 ):
-    DqsweepOperator(task_id="sync", command="sheet sync", store_conn_id="dqsweep_store")
+    DqsweepOperator(
+        task_id="sync", command="sheet sync", flags={"apply": True}, store_conn_id="dqsweep_store"
+    )

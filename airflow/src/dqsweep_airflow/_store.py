@@ -32,9 +32,10 @@ def connection_address(conn_id: str) -> str:
     """Write an Airflow connection as dqsweep reads it."""
     connection = BaseHook.get_connection(conn_id)
     host = connection.host or ""
-    if connection.conn_type == "sqlite" and Path(host).is_absolute():
+    # Airflow 3 saves a type as generic when its provider is not installed.
+    if connection.conn_type in ("sqlite", "generic") and Path(host).is_absolute() and not connection.schema:
         return host
-    if connection.conn_type not in ("postgres", "postgresql"):
+    if connection.conn_type not in ("postgres", "postgresql", "generic"):
         raise AirflowFailException(
             f"connection {conn_id!r} must have the type postgres, or sqlite with an absolute path as its host"
         )
