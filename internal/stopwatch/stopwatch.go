@@ -1,0 +1,61 @@
+// Package stopwatch times the engines of a run, in all and by table. It is safe for concurrent use.
+package stopwatch
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"dqsweep/measure"
+	"dqsweep/results"
+)
+
+// Stopwatch sums the time of the engines that it wraps. The zero value is ready to use.
+type Stopwatch struct {
+	mu    sync.Mutex
+	spent map[[2]string]time.Duration
+}
+
+// Engine returns an engine that does the same and is timed under a name.
+func (s *Stopwatch) Engine(name string, engine measure.Engine) measure.Engine {
+	return timed{s, name, engine}
+}
+
+// Timings returns what has been timed so far.
+func (s *Stopwatch) Timings() (timings []results.Timing) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for key, spent := range s.spent {
+		timings = append(timings, results.Timing{Engine: key[0], Table: key[1], Seconds: spent.Seconds()})
+	}
+	return timings
+}
+
+// lap adds the time since a mark, and moves the mark.
+func (s *Stopwatch) lap(engine, table string, mark *time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.spent == nil {
+		s.spent = map[[2]string]time.Duration{}
+	}
+	now := time.Now()
+	s.spent[[2]string{engine, table}] += now.Sub(*mark)
+	*mark = now
+}
+
+type timed struct {
+	*Stopwatch
+	name   string
+	engine measure.Engine
+}
+
+// Measure charges each table the wait for its outcomes, since the engine's previous one.
+func (t timed) Measure(ctx context.Context, tasks []*measure.Task, emit func(measure.Outcome)) {
+	started := time.Now()
+	previous := started
+	t.engine.Measure(ctx, tasks, func(outcome measure.Outcome) {
+		t.lap(t.name, outcome.Task.Table.FullName(), &previous)
+		emit(outcome)
+	})
+	t.lap(t.name, "", &started)
+}
