@@ -50,7 +50,7 @@ func (a *App) listWarehouse(ctx context.Context, s *survey) (err error) {
 	if s.catalog, err = a.openCatalog(ctx); err != nil {
 		return err
 	}
-	names, err := s.catalog.Tables(ctx)
+	names, err := a.ownTables(s.catalog).Tables(ctx)
 	s.existing = map[string]string{}
 	for _, name := range names {
 		s.existing[strings.ToLower(name)] = name

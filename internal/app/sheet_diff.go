@@ -30,7 +30,7 @@ func (a *App) SheetDiff(ctx context.Context, tables []string) error {
 			differences = append(differences, drift.Compare(documented, existing.Table)...)
 		}
 	}
-	summary := fmt.Sprintf("%s between the sheet and the warehouse, which have %s", output.Count(len(differences), "difference"), output.Count(len(s.names), "table"))
+	summary := fmt.Sprintf("%s in %s compared", output.Count(len(differences), "difference"), output.Count(len(s.names), "table"))
 	if err := printList(a, differences, func(d drift.Difference) []string {
 		return []string{qualified(d.Table, d.Column) + " " + d.Message}
 	}, summary); err != nil {

@@ -71,6 +71,8 @@ func (s Sheet) Lint(name string, warehouse Warehouse) []Problem {
 	for i := range l.found {
 		l.found[i].Table = name
 	}
+	// Within a tab, that is the order of the rows.
+	slices.SortStableFunc(l.found, func(a, b Problem) int { return cmp.Or(len(a.Place)-len(b.Place), strings.Compare(a.Place, b.Place)) })
 	return l.found
 }
 

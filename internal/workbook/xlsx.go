@@ -52,7 +52,7 @@ func readTab(file *excelize.File, name string) (Tab, error) {
 		for x, raw := range cells {
 			address, _ := excelize.CoordinatesToCellName(x+1, y+1) // the cell was just read
 			if cells[x], err = cellText(file, name, address, raw); err != nil {
-				tab.Rows[y].Fault = fmt.Sprintf("the cell %s cannot be read (%v); open the file in a spreadsheet and save it again", address, err)
+				cells[x] = "#VALUE!" // as a spreadsheet would show it, so it matters only where the cell does
 			}
 		}
 	}
