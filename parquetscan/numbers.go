@@ -28,10 +28,7 @@ type numberGauge struct {
 	lowest, highest sampler
 }
 
-const (
-	rankSize  = 8
-	zeroOrder = 1 << 63
-)
+const rankSize = 8
 
 func numbers(s setting) func(*scan) gauge {
 	return func(in *scan) gauge {
@@ -44,23 +41,33 @@ func (g *numberGauge) add(b *batch) {
 	values, scratch := v.Doubles(), buffers.Get(8*b.rows)
 	defer buffers.Put(scratch)
 	orders, nulls, n := arrow.GetData[uint64](scratch), v.Nulls[:len(values)], 0
-	low, high := g.ordinary()
-	for row, value := range values {
+	for row := 0; row < len(values); row++ {
+		low, high := g.ordinary()
+		row, n = keepOrdinary(orders, n, values, nulls, row, low, high)
+		if row < len(values) && g.note(b, row, values[row]) {
+			orders[n] = cell.Order(values[row])
+			n++
+		}
+	}
+	g.span.Count += int64(n)
+	g.orders.Append(b.store, scratch[:8*n])
+}
+
+// keepOrdinary adds values to the first n orders, from a row on, and stops at one that is not ordinary.
+// It makes no call, so its loop stays in registers.
+func keepOrdinary(orders []uint64, n int, values []float64, nulls []bool, row int, low, high uint64) (stop, kept int) {
+	for ; row < len(values); row++ {
 		if nulls[row] {
 			continue
 		}
-		order := cell.Order(value)
+		order := cell.Order(values[row])
 		if order <= low || order >= high {
-			if !g.note(b, row, value) {
-				continue
-			}
-			low, high = g.ordinary()
+			break
 		}
 		orders[n] = order
 		n++
 	}
-	g.span.Count += int64(n)
-	g.orders.Append(b.store, scratch[:8*n])
+	return row, n
 }
 
 // ordinary returns the orders between which a value is finite, and neither an end nor a sample.
@@ -155,22 +162,15 @@ func (g *numberGauge) describe(d *measure.Distribution) error {
 	defer censuses.Put(census)
 	census.Reset(math.Abs(min(max(d.Min, 0), d.Max)), max(math.Abs(d.Min), math.Abs(d.Max)))
 	err := g.pass(func(orders []uint64) {
-		var zeros int64
-		for _, order := range orders {
-			value := cell.Unorder(order)
-			if census.Add(math.Float64bits(value)); order == zeroOrder {
-				zeros++
-			}
-			if math.Abs(value-median) < core {
-				continue
-			}
+		d.Zeros += census.Add(orders)
+		for rest := skipCore(orders, median, core); len(rest) > 0; rest = skipCore(rest[1:], median, core) {
+			value := cell.Unorder(rest[0])
 			if ring, ok := measure.Ring(value, median, spread); ok && value < median {
 				below[ring]++
 			} else if ok {
 				above[ring]++
 			}
 		}
-		d.Zeros += zeros
 	})
 	// A cell lies within one bin, except that zero shares its cell with the least numbers.
 	for value, count := range census.Cells() {
@@ -183,6 +183,16 @@ func (g *numberGauge) describe(d *measure.Distribution) error {
 	}
 	d.Mean, d.Histogram, d.Below, d.Above = census.Mean(), occupied(bins, firstBin), occupied(below, 0), occupied(above, 0)
 	return err
+}
+
+// skipCore drops the values up to the first that is outside the core.
+func skipCore(orders []uint64, median, core float64) []uint64 {
+	for i, order := range orders {
+		if math.Abs(cell.Unorder(order)-median) >= core {
+			return orders[i:]
+		}
+	}
+	return nil
 }
 
 func occupied(counts []int64, first int) (tallies []measure.Tally) {

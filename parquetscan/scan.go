@@ -53,8 +53,8 @@ type fault struct {
 	err  error
 }
 
-// bytesPerBucket is how much of the files yields about a cache-sized table of keys.
-const bytesPerBucket = 1 << 20
+// bytesPerBucket is how much of the files yields about as many keys as are grouped within the cache.
+const bytesPerBucket = 4 << 20
 
 func (j *job) newScan(source measure.Source, dateColumn string, periods []catalog.Period, questions []question) *scan {
 	s := &scan{job: j, Source: source, periods: periods, questions: questions, dateColumn: positions(source.Table, []string{dateColumn})[0]}

@@ -7,13 +7,11 @@
 // are now grouped one at a time; numbers were kept in a list, over which a few
 // passes narrow each quantile to its value. Nothing is sampled or estimated.
 //
-// The memory budget is spent as follows. Keys and numbers past their part go to
-// unlinked temporary files, so the data is read once whatever its size.
-//
-//	1/2  keys and numbers
-//	1/8  their open blocks
-//	1/4  windows on the files and their pages; later, the tables that group keys
-//	1/8  the values of references; one that does not fit is joined like keys
+// Three quarters of the memory budget keep keys and numbers. What is beyond that goes
+// to unlinked temporary files, so the data is read once whatever its size. The rest is
+// for windows on the files and their pages, and later for the tables that group keys.
+// On top come at most 1/32 for blocks that are being filled, and 1/16 for the values of
+// references; a reference that does not fit is joined as keys are.
 //
 // A Scanner is safe for concurrent use. Each call of Measure has its own budget.
 package parquetscan
@@ -60,11 +58,11 @@ type job struct {
 func newJob(ctx context.Context, options Options) *job {
 	perWorker := options.Memory / int64(options.Workers)
 	j := &job{Options: options, ctx: ctx, readingSize: options.Memory/4 + 1, desks: make([]desk, options.Workers)}
-	blockSize := 1 << min(max(bits.Len64(uint64(perWorker/8/spool.MaxOpenBlocks))-1, 9), 16)
-	j.budget = spool.NewBudget(options.Memory/2, blockSize, options.SpillDir)
+	blockSize := 1 << min(max(bits.Len64(uint64(perWorker/32/spool.MaxOpenBlocks))-1, 9), 16)
+	j.budget = spool.NewBudget(options.Memory/4*3, blockSize, options.SpillDir)
 	j.grouper = keyed.Grouper{Memory: int(perWorker / 4), Budget: j.budget}
 	j.reading = semaphore.NewWeighted(j.readingSize)
-	j.referenceRoom.Store(options.Memory / 8)
+	j.referenceRoom.Store(options.Memory / 16)
 	return j
 }
 

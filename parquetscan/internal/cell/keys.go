@@ -42,31 +42,38 @@ func (k *Keys) Build(columns []Vector, chosen []int, n int) {
 }
 
 func (k *Keys) add(v *Vector) {
-	data, ends, nulls := k.data, k.ends, v.Nulls[:len(k.ends)]
-	for row, at := range ends {
-		switch {
-		case nulls[row]:
-			data[at] = nullTag
-			at++
-		case v.Layout == Integers:
-			at += putInt(data[at:], v.Ints[row])
-		case v.Layout == Times:
-			at += putInt(data[at:], v.Ints[row])
-			at += putInt(data[at:], int64(v.Nanos[row]))
-		case v.Layout == Strings:
-			at += binary.PutUvarint(data[at:], uint64(len(v.Bytes[row])+1))
-			at += copy(data[at:], v.Bytes[row])
-		default:
-			at = len(v.Append(data[:at], row))
+	data, ends := k.data, k.ends
+	switch {
+	case !v.HasNulls && v.Layout == Integers:
+		for row, value := range v.Ints[:len(ends)] {
+			ends[row] += putInt(data[ends[row]:], value)
 		}
-		ends[row] = at
+	case !v.HasNulls && v.Layout == Times:
+		for row, seconds := range v.Ints[:len(ends)] {
+			at := ends[row]
+			at += putInt(data[at:], seconds)
+			ends[row] = at + putInt(data[at:], int64(v.Nanos[row]))
+		}
+	case v.Layout == Strings:
+		for row, value := range v.Bytes[:len(ends)] {
+			at, size := ends[row], len(value)+1
+			if v.Nulls[row] {
+				value, size = nil, nullTag
+			}
+			at += binary.PutUvarint(data[at:], uint64(size))
+			ends[row] = at + copy(data[at:], value)
+		}
+	default:
+		for row, at := range ends {
+			ends[row] = len(v.Append(data[:at], row))
+		}
 	}
 }
 
 // putInt writes an integer's cell, and perhaps some bytes after it, and returns its size.
 func putInt(dst []byte, value int64) int {
 	size := (bits.Len64(uint64(value^value>>63)) + 7) >> 3
-	binary.BigEndian.PutUint64(dst[1:], uint64(value)<<(-8*size&63))
+	binary.BigEndian.PutUint64(dst[1:9], uint64(value)<<(-8*size&63))
 	dst[0] = byte(0x80+size) ^ byte(value>>63)
 	return 1 + size
 }

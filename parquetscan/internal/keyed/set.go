@@ -16,8 +16,8 @@ import (
 	"dqsweep/parquetscan/internal/spool"
 )
 
-// MaxBuckets keeps the buckets' open blocks within the processor's reach.
-const MaxBuckets = 256
+// MaxBuckets is as many streams of writes as a processor can follow.
+const MaxBuckets = 32
 
 // Set is a list of records, written by one goroutine.
 type Set struct {
@@ -48,7 +48,7 @@ func (s *Set) Add(store *spool.Store, key, payload []byte, marked bool) {
 	if len(key) < 0x80 && rest < 2 {
 		record := bucket.Extend(store, shortHeader+len(key))
 		binary.LittleEndian.PutUint32(record, uint32(hash>>32))
-		record[hashSize], record[hashSize+1] = byte(len(key)), byte(rest)
+		binary.LittleEndian.PutUint16(record[hashSize:], uint16(len(key))|uint16(rest)<<8)
 		copy(record[shortHeader:], key)
 		return
 	}

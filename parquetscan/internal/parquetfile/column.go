@@ -83,7 +83,7 @@ func (c *Column) Close() {
 	}
 }
 
-// Read puts the next n rows into v.
+// Read puts the next n rows into v, where they last until the next call.
 func (c *Column) Read(v *cell.Vector, n int) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -94,8 +94,12 @@ func (c *Column) Read(v *cell.Vector, n int) (err error) {
 		}
 	}()
 	v.Reset(c.target, n)
-	filled := 0
+	filled, owned := 0, 0
 	for row := 0; row < n; {
+		if c.pageRows == 0 {
+			c.values.leavePage(v, owned, filled)
+			owned = filled
+		}
 		for c.pageRows == 0 {
 			if err := c.loadPage(); err != nil {
 				return err
@@ -115,11 +119,12 @@ func (c *Column) Read(v *cell.Vector, n int) (err error) {
 		}
 		row, filled, c.pageRows = row+rows, filled+present, c.pageRows-rows
 	}
-	v.Spread(filled)
 	if c.rowsLeft -= int64(n); c.rowsLeft == 0 {
-		return c.checkEnd()
+		c.values.leavePage(v, owned, filled)
+		err = c.checkEnd()
 	}
-	return nil
+	v.Spread(filled)
+	return err
 }
 
 func (c *Column) checkEnd() error {

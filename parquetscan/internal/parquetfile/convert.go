@@ -111,7 +111,12 @@ func (d *values) finishBytes(v *cell.Vector, from, to int) {
 		for row := from; row < to; row++ {
 			v.SetWideDecimal(row, v.Bytes[row], d.stored.scale)
 		}
-	} else if v.Layout == cell.Strings && !d.inDictionary {
+	}
+}
+
+// leavePage copies the strings that point into the page, before the next one takes its buffer.
+func (d *values) leavePage(v *cell.Vector, from, to int) {
+	if v.Layout == cell.Strings && !d.inDictionary {
 		v.Own(from, to)
 	}
 }

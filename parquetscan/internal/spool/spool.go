@@ -34,7 +34,7 @@ func (s *Store) Close() {
 }
 
 // MaxOpenBlocks is how many full blocks' worth of memory a store's spools may keep open.
-const MaxOpenBlocks = 1024
+const MaxOpenBlocks = 256
 
 func (s *Store) sealAll() {
 	for _, spool := range s.writing {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"dqsweep/parquetscan/internal/cell"
 )
 
 // cellShift leaves a double's sign, its exponent and two bits of its fraction.
@@ -28,18 +30,28 @@ func (c *Census) Reset(least, greatest float64) {
 	clear(c.cells)
 }
 
-// Add adds a value, given its bits.
-func (c *Census) Add(b uint64) {
-	cell := &c.cells[cellOf(b)-c.first]
-	low, carry := bits.Add64(cell.low, b&(1<<cellShift-1), 0)
-	cell.count, cell.low, cell.high = cell.count+1, low, cell.high+carry
+// Add adds values, given as their cell.Order, and returns how many are zero.
+func (c *Census) Add(orders []uint64) (zeros int64) {
+	cells, first := c.cells, c.first
+	for _, order := range orders {
+		b := math.Float64bits(cell.Unorder(order))
+		into := &cells[cellOf(b)-first]
+		low, carry := bits.Add64(into.low, b&(1<<cellShift-1), 0)
+		if into.count, into.low = into.count+1, low; carry != 0 {
+			into.high++
+		}
+		if b == 0 {
+			zeros++
+		}
+	}
+	return zeros
 }
 
 // Cells returns the value nearest to zero that each occupied cell could hold, with its count.
 func (c *Census) Cells() iter.Seq2[float64, int64] {
 	return func(yield func(float64, int64) bool) {
-		for i, cell := range c.cells {
-			if cell.count > 0 && !yield(math.Float64frombits(c.leadingBits(i)), int64(cell.count)) {
+		for i, each := range c.cells {
+			if each.count > 0 && !yield(math.Float64frombits(c.leadingBits(i)), int64(each.count)) {
 				return
 			}
 		}
@@ -47,23 +59,23 @@ func (c *Census) Cells() iter.Seq2[float64, int64] {
 }
 
 func (c *Census) leadingBits(i int) uint64 {
-	cell := c.first + uint64(i)
-	return cell<<63 | cell>>1<<cellShift
+	leading := c.first + uint64(i)
+	return leading<<63 | leading>>1<<cellShift
 }
 
 // Mean returns the average, or 0 if there are no values.
 func (c *Census) Mean() float64 {
 	var sum Sum
-	for i, cell := range c.cells {
-		if cell.count == 0 {
+	for i, each := range c.cells {
+		if each.count == 0 {
 			continue
 		}
 		exponent, mantissa, sign := split(c.leadingBits(i))
-		high, low := bits.Mul64(mantissa, cell.count)
-		low, carry := bits.Add64(low, cell.low, 0)
+		high, low := bits.Mul64(mantissa, each.count)
+		low, carry := bits.Add64(low, each.low, 0)
 		sum.add(exponent, low, sign)
-		sum.add(exponent+64, high+cell.high+carry, sign)
-		sum.Count += int64(cell.count)
+		sum.add(exponent+64, high+each.high+carry, sign)
+		sum.Count += int64(each.count)
 	}
 	return sum.Mean()
 }

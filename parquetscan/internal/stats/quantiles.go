@@ -81,11 +81,14 @@ func (s *search) prepare(limit int64) {
 func (s *search) take(block []uint64) {
 	low, width := s.Min, s.Max-s.Min
 	if s.bins == nil {
+		kept, n := s.kept[:cap(s.kept)], len(s.kept)
 		for _, v := range block {
 			if v-low <= width {
-				s.kept = append(s.kept, v)
+				kept[n] = v
+				n++
 			}
 		}
+		s.kept = kept[:n]
 		return
 	}
 	bins, shift, least, greatest := s.bins, s.shift&63, s.least, s.greatest
