@@ -2,9 +2,9 @@ package sheet
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -87,21 +87,25 @@ func (l layout) vocabulary(configured map[string][]string) vocabulary {
 	return v
 }
 
-var (
-	punctuation = regexp.MustCompile(`[^\pL\pN]+`)
-	remark      = regexp.MustCompile(`\(.*\)`)
-)
-
 // fold makes "Not null", "not_null" and "NotNull?" the same.
 func fold(text string) string {
-	return strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(norm.NFC.String(text)), ""), "ё", "е")
+	return strings.Map(func(c rune) rune {
+		switch c = unicode.ToLower(c); {
+		case c == 'ё':
+			return 'е'
+		case unicode.IsLetter(c), unicode.IsDigit(c):
+			return c
+		}
+		return -1
+	}, norm.NFC.String(text))
 }
 
 func (v vocabulary) lookUp(cell string) spelling {
 	if known, ok := v[fold(cell)]; ok {
 		return known
 	}
-	return v[fold(remark.ReplaceAllString(cell, ""))]
+	name, _, _ := strings.Cut(cell, "(") // a remark may follow
+	return v[fold(name)]
 }
 
 // headers returns the header that each cell spells, or "".

@@ -47,16 +47,22 @@ func readTab(file *excelize.File, name string) (Tab, error) {
 	if err != nil || len(rows) == 0 {
 		return tab, err
 	}
+	merges, err := file.GetMergeCells(name, true)
+	if err == nil && len(merges) > 0 {
+		// Or every look at a cell would search all the merges.
+		err = file.UnmergeCell(name, "A1", "XFD1048576")
+	}
 	for y, cells := range rows {
 		tab.Add(cells)
 		for x, raw := range cells {
 			address, _ := excelize.CoordinatesToCellName(x+1, y+1) // the cell was just read
-			if cells[x], err = cellText(file, name, address, raw); err != nil {
+			if text, err := cellText(file, name, address, raw); err == nil {
+				cells[x] = text
+			} else {
 				cells[x] = "#VALUE!" // as a spreadsheet would show it, so it matters only where the cell does
 			}
 		}
 	}
-	merges, err := file.GetMergeCells(name, true)
 	for _, merge := range merges {
 		x, top, errTop := excelize.CellNameToCoordinates(merge.GetStartAxis())
 		_, bottom, errBottom := excelize.CellNameToCoordinates(merge.GetEndAxis())
