@@ -68,7 +68,10 @@ func (c *cli) run(code int, args ...string) printed {
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(ctx, c.binary, args...)
 	command.Dir, command.Env, command.Stdout, command.Stderr = c.dir, append(os.Environ(), c.env...), &stdout, &stderr
-	if err := command.Run(); command.ProcessState.ExitCode() != code {
+	start := time.Now()
+	err := command.Run()
+	c.t.Logf("dqsweep %s took %s", strings.Join(args, " "), time.Since(start).Round(time.Millisecond))
+	if command.ProcessState.ExitCode() != code {
 		broken := slices.DeleteFunc(strings.Split(stdout.String(), "\n"), func(line string) bool { return !strings.Contains(line, `"status":"error"`) })
 		c.t.Fatalf("dqsweep %s: %v, want exit status %d\n%.3000s\n%.3000s", strings.Join(args, " "), err, code,
 			cmp.Or(strings.Join(broken, "\n"), stdout.String()), stderr.String())

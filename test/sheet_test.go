@@ -2,7 +2,6 @@ package stack_test
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -38,10 +37,7 @@ func atEachHive(t *testing.T, database string, test func(t *testing.T, d *desk))
 		d.t, d.dir, d.settings = t, t.TempDir(), config.Default()
 		d.settings.HiveServer, d.settings.Tables = d.server.URI, []string{database + ".*"}
 		d.settings.Sheet, d.settings.Store = filepath.Join(d.dir, "sheet.csv"), filepath.Join(d.dir, "dqsweep.db")
-		t.Cleanup(func() {
-			server := hive.ExecutorOf(openHive(t, hive.OpenServer, d.server.URI, hive.Options{}))
-			noError(t, server.Exec(context.Background(), "DROP DATABASE IF EXISTS "+database+" CASCADE"))
-		})
+		defer d.server.Exec(t, "DROP DATABASE IF EXISTS "+database+" CASCADE")
 		test(t, d)
 	}
 	t.Run("hive", func(t *testing.T) { run(t, &desk{server: commonHive4(t).server, metastore: commonHive4(t).metastore}) })

@@ -65,13 +65,11 @@ func commentOf(cell func(header string) string) (comment string) {
 	return comment + "Описание"
 }
 
-// checkTransport checks every period of every table, in three runs.
+// checkTransport checks every period of every table in one run.
 func checkTransport(c *cli, engine string) []results.Result {
-	found := slices.Concat(
-		c.run(1, "backfill", "--engine", engine, "--tables", "nyc.*", "--from", transporttest.NYCFrom, "--to", transporttest.NYCTo).results(),
-		c.run(1, "backfill", "--engine", engine, "--tables", "cta.*", "--from", transporttest.CTAFrom, "--to", transporttest.CTATo).results(),
-		c.run(1, "sweep", "--engine", engine, "--tables", strings.Join(transporttest.Snapshots, ","), "--date", transporttest.SnapshotDate).results(),
-	)
+	found := c.run(1, append([]string{
+		"check", "--engine", engine, "--from", transporttest.CTAFrom, "--to", transporttest.CTATo, "nyc.flights", "nyc.weather", "cta.ridership",
+	}, transporttest.Snapshots...)...).results()
 	for _, r := range found {
 		if r.Rows != nil && *r.Rows > 0 && r.Engine != engine {
 			c.t.Fatalf("%s %s %s ran on %q, want %s", r.Table, r.Period, r.Check, r.Engine, engine)
@@ -93,7 +91,7 @@ func TestTransportFromHiveOnSpark(t *testing.T) {
 	metastore := *transportInHive(t)
 	spark, watched := watchedSpark(t)
 	transporttest.Compare(t, checkTransport(newCLI(t, keys{"metastore": metastore, "spark": spark}), "spark"))
-	watched.leftNothing(3) // one for each run
+	watched.leftNothing(1)
 }
 
 func TestTransportFromHiveServerAlone(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"os/user"
+	"regexp"
 	"strings"
 	"sync/atomic"
 
@@ -111,6 +112,8 @@ func (s *servers[C]) connect(life context.Context) (connection[C], error) {
 	return connection[C]{}, &remote.Unavailable{Server: s.name, Err: fmt.Errorf("%s; %s", strings.Join(causes, "; "), remedy)}
 }
 
+var kerberosFailure = regexp.MustCompile(`(?i)gss|kerberos|credential|ticket|KDC`)
+
 // refusedLogin returns the remedy for a failure to connect that waiting cannot mend.
 func (s *servers[C]) refusedLogin(err error) string {
 	switch cause := err.Error(); {
@@ -122,7 +125,7 @@ func (s *servers[C]) refusedLogin(err error) string {
 		return "set hive.auth to the server's way of logging in"
 	case strings.Contains(cause, "Error validating the login"), strings.Contains(cause, "HTTP Response code: 401"):
 		return "check hive.auth, hive.user and hive.password"
-	case s.options.Auth == authKerberos && strings.Contains(strings.ToLower(cause), "gss"):
+	case s.options.Auth == authKerberos && kerberosFailure.MatchString(cause):
 		return "run kinit, and check hive.service and the server's host name"
 	}
 	return ""

@@ -92,7 +92,8 @@ func (k *KDC) secure(t testing.TB, dir string) []string {
 	if k == nil {
 		return nil
 	}
-	Settings{"hadoop.security.authentication": "kerberos"}.write(t, filepath.Join(dir, "core-site.xml"))
+	// Hive reads even the output of SHOW through MapReduce, which wants to know who would renew its tokens.
+	Settings{"hadoop.security.authentication": "kerberos", "yarn.resourcemanager.principal": hivePrincipal}.write(t, filepath.Join(dir, "core-site.xml"))
 	return []string{"-Djava.security.krb5.conf=" + k.Conf}
 }
 
