@@ -76,7 +76,7 @@ func (a *alert) after(earlier *alert) *alert {
 
 // compose words all that is due.
 func (n *Notifier) compose(route Route, sender sender, bag mailbag) (parcels []parcel) {
-	c := composer{voice: route.voice(), env: n.Env, fits: sender.Fits, roomy: given(route.Mail)}
+	c := composer{voice: route.voice(), env: n.Env, reportURL: n.ReportURL, fits: sender.Fits, roomy: given(route.Mail)}
 	wrap := func(subject string, messages []block, d *digest) {
 		// An alert that several owners' messages tell of is delivered with the last of them.
 		lastIn := map[*alert]int{}

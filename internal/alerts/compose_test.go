@@ -60,6 +60,7 @@ func TestAnyNewsMakesValidMessages(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		route := Route{Name: "team", Language: pick(r, "en", "ru"), Style: pick(r, technical, business), When: pick(r, immediate, daily), Telegram: server.Chat(fmt.Sprint(-seed))}
 		n := &Notifier{Settings: DefaultSettings(), Env: pick(r, "", nasty(r)), Clock: clock, Log: slog.New(slog.DiscardHandler)}
+		n.ReportURL = pick(r, "", `https://example.com/dq.html?a="1"&b`)
 		rows, owed := randomOutbox(t, r)
 		bag, err := n.sort(route, rows)
 		if err != nil {

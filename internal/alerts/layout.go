@@ -3,6 +3,7 @@ package alerts
 import (
 	"cmp"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -22,8 +23,8 @@ const ownersABlock = 5
 // composer words the alerts of one route.
 type composer struct {
 	voice
-	env  string
-	fits func([]letter.Line) bool
+	env, reportURL string
+	fits           func([]letter.Line) bool
 	// roomy is set for a reader at a desk, who would rather have a long list than a count.
 	roomy bool
 }
@@ -138,6 +139,7 @@ func (c composer) table(alerts []*alert, details int) []block {
 	if listed < len(alerts) {
 		lines = append(lines, letter.Line{plain(c.say("more", len(alerts)-listed))})
 	}
+	lines[0] = append(lines[0], c.report("table="+url.QueryEscape(first.Table)+"&period="+first.Fault.Period.String()+"&")...)
 	blocks := []block{{lines, alerts}}
 	for owners := range slices.Chunk(first.Owners[named:], ownersABlock) {
 		if first.calls() {
@@ -145,6 +147,14 @@ func (c composer) table(alerts []*alert, details int) []block {
 		}
 	}
 	return blocks
+}
+
+// report returns a link to a place in the report, if there is one, for the end of a line.
+func (c composer) report(place string) letter.Line {
+	if c.reportURL == "" {
+		return nil
+	}
+	return letter.Line{plain(" · "), {Text: c.say("report"), Link: c.reportURL + "#" + place + "lang=" + c.tag.String()}}
 }
 
 // overview counts the tables under each headline, with their commonest checks.
@@ -173,6 +183,9 @@ func (c composer) overview(alerts []*alert) (lines []letter.Line) {
 	}
 	if c.env != "" && len(lines) > 0 {
 		lines[0] = append(lines[0], plain(" · "+short(c.env)))
+	}
+	if len(lines) > 0 {
+		lines[0] = append(lines[0], c.report("")...)
 	}
 	return lines
 }

@@ -74,7 +74,6 @@ var english = phrasebook{
 		"still wrong business": "New data is fine, but the earlier data is still affected: {1}, {2}.",
 		"still unread":         "New data is being checked again. Still unchecked: {1}, {2}.",
 		"back to usual":        "New data looks usual again.",
-		"accept":               "dqsweep incidents accept {1} --reason '…'",
 
 		// A check in a few words, for the business style.
 		"name error":           "a check that did not run",
@@ -93,6 +92,7 @@ var english = phrasebook{
 		"name undated":         "rows with no date",
 		"name sql":             "broken rule",
 
+		"report":            "report",
 		"no owner":          "No owner",
 		"see all":           "The whole list: ",
 		"backfill":          "Backfill",

@@ -70,7 +70,6 @@ var russian = phrasebook{
 		"still wrong business": "Новые данные в порядке, но прежние не исправлены: {1}, {2}.",
 		"still unread":         "Новые данные снова проверяются. Не проверено: {1}, {2}.",
 		"back to usual":        "Новые данные снова выглядят обычно.",
-		"accept":               "dqsweep incidents accept {1} --reason '…'",
 
 		"name error":           "сбой проверки",
 		"name rows":            "нет данных",
@@ -88,6 +87,7 @@ var russian = phrasebook{
 		"name undated":         "строки без даты",
 		"name sql":             "нарушено правило",
 
+		"report":            "отчёт",
 		"no owner":          "Без владельца",
 		"see all":           "Полный список: ",
 		"backfill":          "Проверка истории",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"reflect"
 	"slices"
 	"strings"
@@ -24,7 +25,9 @@ type Settings struct {
 	RemindDays int `mapstructure:"remind_days"`
 	// Urgent lists the statuses that an immediate route hears of at once.
 	Urgent []string `mapstructure:"urgent"`
-	Routes []Route  `mapstructure:"routes"`
+	// ReportURL is where the output of the report command is published. Messages link to it.
+	ReportURL string  `mapstructure:"report_url"`
+	Routes    []Route `mapstructure:"routes"`
 }
 
 // DefaultSettings returns the settings that hold when nothing is configured.
@@ -59,7 +62,9 @@ const (
 
 // Validate reports the first thing that is wrong.
 func (s Settings) Validate() error {
-	switch {
+	switch report, err := url.Parse(s.ReportURL); {
+	case s.ReportURL != "" && (err != nil || report.Host == "" || !strings.HasPrefix(report.Scheme, "http") || report.User != nil || strings.Contains(s.ReportURL, "#")):
+		return errors.New("alerts.report_url must be an http:// or https:// address, with no password and no #")
 	case s.CleanPeriods < 1 || s.CleanPeriods > 30:
 		return fmt.Errorf("alerts.clean_periods is %d; it must be from 1 to 30", s.CleanPeriods)
 	case !(s.Worsening > 1):

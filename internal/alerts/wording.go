@@ -141,33 +141,41 @@ func (v voice) brief(a *alert) letter.Line {
 }
 
 // full tells all there is to tell of an incident.
-func (v voice) full(a *alert) []letter.Line {
-	lines := []letter.Line{v.title(a)}
+func (c composer) full(a *alert) []letter.Line {
+	lines := []letter.Line{c.title(a)}
 	add := func(text string) { lines = append(lines, letter.Line{plain(text)}) }
 	if a.calls() || a.Unheard {
-		add(v.finding(a))
+		add(c.finding(a))
 	}
 	if a.Before != nil && a.Before.Metric == a.Fault.Metric && a.Before.Value != a.Fault.Value {
-		add(v.say("before", v.date(a.Before.Period), v.figure(*a.Before, a.Before.Value)))
+		add(c.say("before", c.date(a.Before.Period), c.figure(*a.Before, a.Before.Value)))
 	}
 	if a.calls() && a.Event != incidents.Reminder {
-		lines = append(lines, v.evidence(a)...)
+		lines = append(lines, c.evidence(a)...)
 	}
-	extent := []any{v.periods(a.Bad, a.Last), v.dates(a.From, a.To)}
+	extent := []any{c.periods(a.Bad, a.Last), c.dates(a.From, a.To)}
 	switch {
 	case a.State == incidents.Open && a.Bad > 1:
-		add(v.say("extent", extent...))
+		add(c.say("extent", extent...))
 	case a.State != incidents.Stopped:
 	case a.Status == results.Warn:
-		add(v.say("back to usual"))
+		add(c.say("back to usual"))
 	case a.Status == results.Error:
-		add(v.say("still unread", extent...))
+		add(c.say("still unread", extent...))
 	default:
-		if add(v.say("still wrong", extent...)); !v.business {
-			lines = append(lines, letter.Line{code(v.say("accept", strconv.FormatInt(a.Summary.ID, 10)))})
+		if add(c.say("still wrong", extent...)); !c.business {
+			lines = append(lines, letter.Line{code(c.acceptCommand(a))})
 		}
 	}
 	return lines
+}
+
+func (c composer) acceptCommand(a *alert) string {
+	command := "dqsweep incidents accept " + strconv.FormatInt(a.Summary.ID, 10)
+	if c.env != "" {
+		command += " --env " + short(c.env)
+	}
+	return command + " --reason '…'"
 }
 
 // finding says what the check found. A result's own message is English, and technical.

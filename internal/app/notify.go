@@ -66,6 +66,8 @@ func (a *App) notifier(store *results.Store) *alerts.Notifier {
 	return notifier
 }
 
+const stillWaiting = "; the alerts wait for the next run or `dqsweep notify`"
+
 // deliverAfterRun sends a run's alerts. Whatever goes wrong, they stay in the outbox and the run's outcome stands.
 func (a *App) deliverAfterRun(ctx context.Context, notifier *alerts.Notifier) {
 	if len(a.Alerts.Routes) == 0 || ctx.Err() != nil {
@@ -73,7 +75,7 @@ func (a *App) deliverAfterRun(ctx context.Context, notifier *alerts.Notifier) {
 	}
 	deliveries, err := notifier.Deliver(ctx)
 	if err != nil {
-		a.log.Warn("alerts wait for the next run or `dqsweep notify`", "why", err)
+		a.log.Warn("could not send: " + err.Error() + stillWaiting)
 	}
 	a.logDeliveries(deliveries)
 }
@@ -84,7 +86,7 @@ func (a *App) logDeliveries(deliveries []alerts.Delivery) (ok bool) {
 			a.log.Info("sent " + output.Count(d.Messages, "message") + " to the route " + d.Route)
 		}
 		if d.Err != nil {
-			a.log.Warn("alerts for the route "+d.Route+" wait for the next run or `dqsweep notify`", "why", d.Err)
+			a.log.Warn("could not send to the route " + d.Route + ": " + d.Err.Error() + stillWaiting)
 		} else if d.Busy {
 			a.log.Info("another process is sending the alerts of the route " + d.Route)
 		}

@@ -26,12 +26,14 @@ func TestMailListsEveryTable(t *testing.T) {
 	}
 	w := newTeam(t, sqlite(t), sheet)
 	w.Env, w.Alerts.Routes = "prod", []alerts.Route{{Name: "desk", Language: "ru", Mail: server.Options}}
+	w.Alerts.ReportURL = "https://example.com/dq.html"
 	for n := range 60 {
 		w.load(fmt.Sprintf("db.t%02d", n), monday, doubled)
 	}
 	w.must(w.check(monday, "db.*"))
 	mails := server.Mails(t)
-	if len(mails) != 1 || mails[0].Subject != "[dqsweep prod] Ошибка в данных: db.t00 и ещё 59" || strings.Count(mails[0].Text, "Дубли: 1 из 2 строк") != 60 {
+	if len(mails) != 1 || mails[0].Subject != "[dqsweep prod] Ошибка в данных: db.t00 и ещё 59" || strings.Count(mails[0].Text, "Дубли: 1 из 2 строк") != 60 ||
+		!strings.Contains(mails[0].HTML, `<a href="https://example.com/dq.html#table=db.t59&amp;period=2024-03-04&amp;lang=ru">отчёт</a>`) {
 		t.Errorf("got %+v", mails)
 	}
 }

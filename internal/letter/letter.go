@@ -3,6 +3,7 @@
 package letter
 
 import (
+	"html"
 	"strings"
 	"unicode"
 )
@@ -22,6 +23,8 @@ type Line []Span
 type Span struct {
 	Style Style
 	Text  string
+	// Link, if set, is the address that the text leads to.
+	Link string
 }
 
 // Style is the role of a span.
@@ -53,7 +56,7 @@ func (s Style) Of(text string, limit int) Span {
 	if len(runes) > limit {
 		runes = append(runes[:limit-1], '…')
 	}
-	return Span{s, string(runes)}
+	return Span{Style: s, Text: string(runes)}
 }
 
 // Write joins lines, each span as markup writes it.
@@ -73,7 +76,14 @@ func Write(lines []Line, newline string, markup func(Span) string) string {
 }
 
 // Text writes lines with no markup.
-func Text(lines []Line) string { return Write(lines, "\n", func(s Span) string { return s.Text }) }
+func Text(lines []Line) string {
+	return Write(lines, "\n", func(s Span) string {
+		if s.Link != "" {
+			return s.Text + ": " + s.Link
+		}
+		return s.Text
+	})
+}
 
 var (
 	escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
@@ -82,6 +92,9 @@ var (
 
 // HTML writes a span in the little HTML that Telegram and mail readers have in common.
 func (s Span) HTML() string {
+	if s.Link != "" {
+		return `<a href="` + html.EscapeString(s.Link) + `">` + escaper.Replace(s.Text) + "</a>"
+	}
 	if tag := tags[s.Style]; tag != "" {
 		return "<" + tag + ">" + escaper.Replace(s.Text) + "</" + tag + ">"
 	}

@@ -40,7 +40,7 @@ func (m *markup) span(s letter.Span) string {
 	case s.Style == letter.Mention && username.MatchString(name) && !m.mentioned[name]:
 		m.mentioned[name] = true
 		m.entities++
-	case s.Style == letter.Code, s.Style == letter.Query:
+	case s.Style == letter.Code, s.Style == letter.Query, s.Link != "":
 		m.entities++
 	default:
 		if s.Style == letter.Bold {

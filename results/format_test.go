@@ -1,0 +1,104 @@
+package results_test
+
+import (
+	"bytes"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"dqsweep/internal/alerttest"
+	"dqsweep/internal/incidents"
+	"dqsweep/results"
+)
+
+const fixtures = "../testdata/store/"
+
+// whole is all that can be read from a store.
+type whole struct {
+	Results   []results.Result
+	Records   map[string][]results.Record
+	Incidents []*incidents.Incident
+	Waiting   []results.Alert
+}
+
+func (s store) whole() whole {
+	w := whole{Results: s.results(results.Filter{}), Records: map[string][]results.Record{}, Waiting: s.waiting("")}
+	tables, err := s.Tables(s.t.Context())
+	check(s.t, err)
+	for _, table := range tables {
+		w.Records[table], err = s.Load(s.t.Context(), table, 0, math.MaxInt32)
+		check(s.t, err)
+	}
+	w.Incidents, err = incidents.List(s.t.Context(), s.Store, true)
+	check(s.t, err)
+	return w
+}
+
+// The fixture and its contents never change: they stand for the stores that users have.
+func TestAStoreOfFormat1OpensWhole(t *testing.T) {
+	text, err := os.ReadFile(fixtures + "format1.json")
+	check(t, err)
+	var want whole
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields() // a renamed field would otherwise be empty on both sides
+	check(t, decoder.Decode(&want))
+
+	alerttest.EachStore(t, func(t *testing.T, path string) {
+		fixture, err := os.ReadFile(fixtures + "format1.sqlite")
+		check(t, err)
+		file := path
+		if results.IsAddress(path) {
+			file = filepath.Join(t.TempDir(), "copy")
+		}
+		if check(t, os.WriteFile(file, fixture, 0o666)); file != path {
+			copyToPostgres(t, file, path)
+		}
+		s := open(t, path, "")
+		got, err := json.Marshal(s.whole())
+		check(t, err)
+		wanted, err := json.Marshal(want)
+		check(t, err)
+		if !bytes.Equal(got, wanted) {
+			t.Errorf("got\n%s\nwant\n%s", got, wanted)
+		}
+		check(t, s.Commit(t.Context(), want.Results[0].Table, []results.Update{update(s.begin(), day, "rows - fail")}, openIncident))
+		equal(t, len(s.results(results.Filter{})), len(want.Results)+1)
+	})
+}
+
+// copyToPostgres makes a store of format 1 with the rows of a file of that format.
+func copyToPostgres(t *testing.T, file, address string) {
+	schema, err := os.ReadFile("migrations/postgres/001_first.sql")
+	check(t, err)
+	direct(t, address, string(schema)+"UPDATE dqsweep_format SET version = 1")
+	from, err := sql.Open("sqlite", file)
+	check(t, err)
+	defer from.Close()
+	to, err := sql.Open("pgx", address)
+	check(t, err)
+	defer to.Close()
+	for _, table := range strings.Fields("runs tables checks verdicts results periods measurements incidents outbox leases notes") {
+		rows, err := from.Query("SELECT * FROM " + table)
+		check(t, err)
+		columns, err := rows.Columns()
+		check(t, err)
+		values, targets, marks := make([]any, len(columns)), make([]any, len(columns)), make([]string, len(columns))
+		for i := range columns {
+			targets[i], marks[i] = &values[i], fmt.Sprint("$", i+1)
+		}
+		for rows.Next() {
+			check(t, rows.Scan(targets...))
+			_, err = to.Exec("INSERT INTO "+table+" VALUES ("+strings.Join(marks, ",")+")", values...)
+			check(t, err)
+		}
+		if check(t, rows.Err()); columns[0] == "id" {
+			_, err = to.Exec(fmt.Sprintf("SELECT setval(pg_get_serial_sequence('%[1]s', 'id'), max(id)) FROM %[1]s", table))
+			check(t, err)
+		}
+	}
+}
