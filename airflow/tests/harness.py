@@ -17,6 +17,7 @@ if AIRFLOW_3:
     from airflow.providers.standard.operators.empty import EmptyOperator
     from airflow.sdk import DAG
 else:
+    import airflow.providers.fab.auth_manager.models  # noqa: F401 - replacing a run needs the users' table
     from airflow.models import DAG, DagBag
     from airflow.operators.empty import EmptyOperator
 

@@ -38,6 +38,8 @@ def _scratch_folder_and_log(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch, caplog: pytest.LogCaptureFixture
 ) -> None:
     monkeypatch.chdir(tmp_path)
+    # Airflow 3's task logger does not reach caplog.
+    monkeypatch.setattr(DqsweepCheckOperator, "log", logging.getLogger(__name__))
     caplog.set_level(logging.INFO, __name__)
 
 
@@ -51,9 +53,7 @@ def script(body: str) -> str:
 def check(**options: Any) -> DqsweepCheckOperator:
     store = {} if "store_conn_id" in options else {"store": str(Path("store.db").absolute())}
     usual = {"tables": "nyc.weather", "date": "2013-10-01", "do_xcom_push": False, **store}
-    operator = DqsweepCheckOperator(task_id="check", **{**usual, **options})
-    operator._log = logging.getLogger(__name__)  # Airflow 3's own logger passes caplog by
-    return operator
+    return DqsweepCheckOperator(task_id="check", **{**usual, **options})
 
 
 def wait_until(condition: Callable[[], bool]) -> None:
@@ -104,6 +104,7 @@ def test_store_that_is_down(monkeypatch: pytest.MonkeyPatch, caplog: pytest.LogC
         monkeypatch.setenv("AIRFLOW_CONN_PG", f"postgres://dq:s3cret%2F@127.0.0.1:{deaf.getsockname()[1]}/dq")
         with pytest.raises(AirflowException, match=r"exit code 3.*refused") as failure:
             check(store_conn_id="pg").execute({})
+    assert "refused" in caplog.text
     assert "s3cret" not in caplog.text + str(failure.value)
 
 
