@@ -113,8 +113,8 @@ func (s store) record() results.Record {
 	return records[0]
 }
 
-func measured(u results.Update, slot string, m measure.Measurement) results.Update {
-	u.Measurements = map[string]*results.Stored{slot: {Measurement: m, Run: u.Run, Files: u.Files, Digest: math.MinInt64, Engine: "native"}}
+func measured(u results.Update, m measure.Measurement) results.Update {
+	u.Measurements = map[string]*results.Stored{"rows": {Measurement: m, Run: u.Run, Files: u.Files, Digest: math.MinInt64, Engine: "native"}}
 	return u
 }
 
@@ -161,9 +161,9 @@ func TestAnErrorGoesWithItsCheck(t *testing.T) {
 
 func TestAnErrorDestroysNoMeasurement(t *testing.T) {
 	eachStore(t, func(t *testing.T, s store) {
-		good := measured(update(s.begin(), day, "rows - pass"), "rows", measure.Measurement{Rows: 7, Samples: []measure.Sample{{{Text: "\xff"}}}})
+		good := measured(update(s.begin(), day, "rows - pass"), measure.Measurement{Rows: 7, Samples: []measure.Sample{{{Text: "\xff"}}}})
 		s.commit("db.t", good)
-		failed := measured(update(s.begin(), day, "rows - error"), "rows", measure.Measurement{Err: measure.Errorf(measure.CorruptFile, "torn")})
+		failed := measured(update(s.begin(), day, "rows - error"), measure.Measurement{Err: measure.Errorf(measure.CorruptFile, "torn")})
 		s.commit("db.t", failed)
 		s.holds("rows - error")
 		equal(t, s.record(), results.Record{Period: day, Run: failed.Run, Files: failed.Files, Measurements: good.Measurements})
@@ -172,8 +172,8 @@ func TestAnErrorDestroysNoMeasurement(t *testing.T) {
 
 func TestAnOlderRunNeverOverwritesANewer(t *testing.T) {
 	eachStore(t, func(t *testing.T, s store) {
-		older := measured(update(s.begin(), day, "rows - fail", "not_null a fail"), "rows", measure.Measurement{Rows: 1})
-		newer := measured(update(s.begin(), day, "rows - pass"), "rows", measure.Measurement{Rows: 2})
+		older := measured(update(s.begin(), day, "rows - fail", "not_null a fail"), measure.Measurement{Rows: 1})
+		newer := measured(update(s.begin(), day, "rows - pass"), measure.Measurement{Rows: 2})
 		s.commit("db.t", newer)
 		check(t, s.Commit(t.Context(), "db.t", []results.Update{older}, func(ledger *results.Ledger) error {
 			equal(t, ledger.Written[0].Results, older.Results[1:])
@@ -245,7 +245,7 @@ func TestAFailedCommitWritesNothing(t *testing.T) {
 	eachStore(t, func(t *testing.T, s store) {
 		s.commit("db.t", update(s.begin(), day, "rows - pass"))
 		before, refusal := s.record(), errors.New("no")
-		updates := []results.Update{measured(update(s.begin(), day, "rows - fail"), "rows", measure.Measurement{}), update(s.begin(), day.Add(1), "rows - fail")}
+		updates := []results.Update{measured(update(s.begin(), day, "rows - fail"), measure.Measurement{}), update(s.begin(), day.Add(1), "rows - fail")}
 		for _, table := range []string{"db.t", "db.new"} {
 			equal(t, s.Commit(t.Context(), table, updates, func(ledger *results.Ledger) error {
 				check(t, openIncident(ledger))

@@ -42,12 +42,12 @@ func (a *alert) rank() int { return slices.Index(headlines, a.headline()) }
 func (a *alert) calls() bool { return a.Event != incidents.Stop && a.Event != incidents.Resolution }
 
 func (a *alert) icon() string {
-	switch {
-	case a.Event == incidents.Resolution:
+	switch a.Event {
+	case incidents.Resolution:
 		return "✅"
-	case a.Event == incidents.Stop:
+	case incidents.Stop:
 		return "⏸"
-	case a.Event == incidents.Reminder:
+	case incidents.Reminder:
 		return "⏰"
 	}
 	return map[results.Status]string{results.Fail: "🔴", results.Warn: "🟡", results.Error: "❓"}[a.Status]

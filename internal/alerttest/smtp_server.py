@@ -14,7 +14,9 @@ from aiosmtpd.smtp import AuthResult  # type: ignore[import-not-found,unused-ign
 port, security, password = sys.argv[1:]
 
 
-def authenticate(_server: object, _session: object, _envelope: object, _mechanism: str, login: object) -> object:
+def authenticate(
+    _server: object, _session: object, _envelope: object, _mechanism: str, login: object
+) -> object:
     return AuthResult(success=login == (b"dq", password.encode()), handled=False)
 
 
@@ -22,11 +24,20 @@ context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
 context.load_cert_chain("cert.pem", "key.pem")
 secured = {
     "none": {},
-    "starttls": {"tls_context": context, "require_starttls": True, "auth_required": True},
+    "starttls": {
+        "tls_context": context,
+        "require_starttls": True,
+        "auth_required": True,
+    },
     "tls": {"ssl_context": context, "auth_required": True, "auth_require_tls": False},
 }[security]
 Controller(
-    Mailbox("mail"), "127.0.0.1", int(port), server_hostname="localhost", authenticator=authenticate, **secured
+    Mailbox("mail"),
+    "127.0.0.1",
+    int(port),
+    server_hostname="localhost",
+    authenticator=authenticate,
+    **secured,
 ).start()
 Path("ready").touch()
 sys.stdin.read()

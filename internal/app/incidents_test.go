@@ -147,6 +147,21 @@ func TestOnlyAMarkedWorseningIsNews(t *testing.T) {
 	w.hears("1 surplus row", "Got worse: duplicates · 2024-03-06", "Got worse: duplicates · 2024-03-10")
 }
 
+func TestAPeakThatIsMendedOrPastHidesNoOther(t *testing.T) {
+	w := newTeam(t, sqlite(t), keyed)
+	w.Alerts.RemindDays, w.Checks = 0, []string{"duplicates"}
+	w.night(0, repeated(50))
+	w.night(1, doubled)
+	w.reload(0, sound)
+	w.night(2, repeated(50))
+	w.hears("Failed", "Got worse")
+	for n := 3; n < 20; n++ {
+		w.night(n, doubled)
+	}
+	w.night(20, repeated(50))
+	w.hears("Got worse")
+}
+
 func TestAMuteEnds(t *testing.T) {
 	w := newTeam(t, sqlite(t), keyed)
 	w.telegram.FailAfter(0)

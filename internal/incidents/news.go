@@ -1,6 +1,7 @@
 package incidents
 
 import (
+	"slices"
 	"time"
 
 	"dqsweep/catalog"
@@ -38,6 +39,7 @@ func (r *review) tell(i *Incident) (news News, isNews bool) {
 	if r.Unheard || i.Muted(r.now) {
 		return news, false
 	}
+	r.lowerMark(i)
 	told := i.Told
 	news = News{Fault: i.Latest, Bad: len(i.Faults)}
 	if news.Bad > 0 {
@@ -74,6 +76,29 @@ func (r *review) tell(i *Incident) (news News, isNews bool) {
 		i.Told.Worst = news.Fault
 	}
 	return news, true
+}
+
+// memory is for how many bad periods a peak stays the mark.
+const memory = 14
+
+// lowerMark forgets a peak that is mended or long past, lest it hide the next.
+func (r *review) lowerMark(i *Incident) {
+	recent := i.Faults[max(0, len(i.Faults)-memory):]
+	isIn := func(faults []Fault, period catalog.Period) bool {
+		return slices.ContainsFunc(faults, func(f Fault) bool { return f.Period == period })
+	}
+	if i.Told.At.IsZero() || isIn(recent, i.Told.Worst.Period) {
+		return
+	}
+	var peak *Fault
+	for n, fault := range recent {
+		if !isIn(r.touched[i], fault.Period) && (peak == nil || fault.worse(*peak, 1)) {
+			peak = &recent[n]
+		}
+	}
+	if peak != nil && i.Told.Worst.worse(*peak, 1) {
+		i.Told.Worst = *peak
+	}
 }
 
 // reminderDue allows for a nightly run that ends a little earlier than it did last time.
