@@ -46,7 +46,7 @@ func (a *App) Demo(ctx context.Context, dir, program string) error {
 
 	first, last, printer := layout.From.String(), layout.To.String(), output.New(a.Format, a.stdout)
 	a.log.Info("checking " + first + " to " + last)
-	past, err := a.run(ctx, runner.Request{Command: "backfill", SkipSnapshots: true}, config.Dates{From: first, To: layout.To.Add(-1).String()}, printer)
+	past, err := a.run(ctx, runner.Request{Command: "backfill", SkipSnapshots: true, OpenIncidents: true}, config.Dates{From: first, To: layout.To.Add(-1).String()}, printer)
 	if err != nil {
 		return err
 	}
@@ -54,18 +54,22 @@ func (a *App) Demo(ctx context.Context, dir, program string) error {
 	if err = cmp.Or(err, printer.Close()); err != nil {
 		return err
 	}
+	page := filepath.Join(dir, "report.html")
+	if err := a.Report(ctx, nil, ReportRequest{Out: page, Days: ReportDays}); err != nil {
+		return err
+	}
 	advice := a.stdout
 	if a.Format == "json" {
 		advice = a.console
 	}
-	fmt.Fprint(advice, strings.NewReplacer("PROGRAM", program, "CONFIG", "--config "+shellWord(file), "FIRST", first, "LAST", last).Replace(nextSteps))
+	fmt.Fprint(advice, strings.NewReplacer("PROGRAM", program, "CONFIG", "--config "+shellWord(file), "REPORT", page, "FIRST", first, "LAST", last).Replace(nextSteps))
 	a.FailOn = "never" // finding faults is the point
 	return a.outcome(results.Tally{Errors: past.Errors + night.Errors})
 }
 
 const nextSteps = `
 No check was written by hand: they all come from the sheet and the tables' own history.
-Try next:
+Open REPORT in a browser, or try next:
 
   PROGRAM plan CONFIG --date LAST
   PROGRAM sweep CONFIG --date LAST --format json

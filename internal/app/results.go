@@ -2,15 +2,18 @@ package app
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"dqsweep/internal/config"
 	"dqsweep/internal/output"
+	"dqsweep/internal/sheet"
 	"dqsweep/internal/suggest"
 	"dqsweep/results"
 )
 
 // Results prints stored results.
-func (a *App) Results(ctx context.Context, tables []string, dates config.Dates, statuses []string) (err error) {
+func (a *App) Results(ctx context.Context, tables []string, dates config.Dates, statuses []string, products ...string) (err error) {
 	filter := results.Filter{Checks: a.Checks}
 	if filter.From, filter.To, err = dates.Span(a.today()); err != nil {
 		return err
@@ -25,12 +28,8 @@ func (a *App) Results(ctx context.Context, tables []string, dates config.Dates, 
 	if err != nil {
 		return err
 	}
-	names, err := store.Tables(ctx)
-	if err != nil {
-		return err
-	}
-	if patterns := a.patterns(tables); len(patterns) > 0 || len(a.Exclude) > 0 {
-		if filter.Tables, err = a.choose(names, patterns); err != nil {
+	if patterns := a.patterns(tables); len(patterns)+len(a.Exclude)+len(products) > 0 {
+		if filter.Tables, err = a.storedTables(ctx, store, patterns, products); err != nil {
 			return err
 		}
 	}
@@ -39,4 +38,52 @@ func (a *App) Results(ctx context.Context, tables []string, dates config.Dates, 
 		return err
 	}
 	return printer.Close()
+}
+
+func (a *App) storedTables(ctx context.Context, store *results.Store, patterns, products []string) ([]string, error) {
+	names, err := store.Tables(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if names, err = a.choose(names, patterns); err != nil || len(products) == 0 {
+		return names, err
+	}
+	documented, err := a.readSheet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return ofProducts(names, documented, products)
+}
+
+// ofProducts returns the tables that belong to some products, or all if none is named.
+func ofProducts(names []string, documented sheet.Sheet, products []string) ([]string, error) {
+	if len(products) == 0 {
+		return names, nil
+	}
+	var known []string
+	for _, name := range documented.Names() {
+		if product := documented[name].Product; product != "" && !containsFold(known, product) {
+			known = append(known, product)
+		}
+	}
+	if len(known) == 0 {
+		return nil, suggest.Mistakef("--product needs a sheet that names products; give one with --sheet")
+	}
+	for _, product := range products {
+		if !containsFold(known, product) {
+			return nil, suggest.Unknown("product", product, known)
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		table := documented[strings.ToLower(name)]
+		return table == nil || !containsFold(products, table.Product)
+	})
+	if len(names) == 0 {
+		return nil, suggest.Mistakef("none of these tables belongs to %s", strings.Join(products, " or "))
+	}
+	return names, nil
+}
+
+func containsFold(list []string, text string) bool {
+	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, text) })
 }

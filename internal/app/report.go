@@ -1,0 +1,123 @@
+package app
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/calendar"
+	"dqsweep/internal/checks"
+	"dqsweep/internal/config"
+	"dqsweep/internal/output"
+	"dqsweep/internal/report"
+	"dqsweep/internal/sheet"
+	"dqsweep/internal/suggest"
+)
+
+// ReportRequest holds the flags of the report.
+type ReportRequest struct {
+	Out      string
+	Products []string
+	Days     int
+	// Language is "" for each reader's own.
+	Language string
+}
+
+// ReportDays is how many days a report shows unless it is told otherwise.
+const ReportDays = 90
+
+const maxReportDays = 731
+
+func (r ReportRequest) validate() error {
+	// The ending also keeps a slip from replacing the store or the sheet.
+	if extension := strings.ToLower(path.Ext(r.Out)); extension != ".html" && extension != ".htm" {
+		return suggest.Mistakef("--out is %q; name a file that ends in .html", r.Out)
+	}
+	if r.Days < 1 || r.Days > maxReportDays {
+		return suggest.Mistakef("--days is %d; it must be from 1 to %d", r.Days, maxReportDays)
+	}
+	return suggest.OneOf("language", cmp.Or(r.Language, report.Languages[0]), report.Languages...)
+}
+
+// Report writes the health of some tables, or of all, as one HTML file.
+func (a *App) Report(ctx context.Context, tables []string, request ReportRequest) error {
+	if err := request.validate(); err != nil {
+		return err
+	}
+	options, err := a.reportOptions(ctx, a.patterns(tables), request)
+	if err != nil {
+		return err
+	}
+	built, err := report.Build(ctx, options)
+	if err != nil {
+		return err
+	}
+	var page bytes.Buffer
+	if err := built.Write(&page, request.Language); err != nil {
+		return err
+	}
+	if err := a.fs.WriteFile(ctx, request.Out, page.Bytes()); err != nil {
+		return fmt.Errorf("write the report: %w", err)
+	}
+	a.log.Info(fmt.Sprintf("wrote %s: %s, %s to %s, %s", request.Out, output.Count(len(built.Tables), "table"), built.From, built.To, humanize.Bytes(uint64(page.Len()))))
+	return nil
+}
+
+func (a *App) reportOptions(ctx context.Context, patterns []string, request ReportRequest) (options report.Options, err error) {
+	options = report.Options{Now: a.Clock.Now().In(a.Timezone.Location), Samples: a.Samples, Resting: map[string]bool{}}
+	if a.Env != config.DefaultEnv {
+		options.Environment = a.Env
+	}
+	if options.Store, err = a.openStore(ctx, false); err != nil {
+		return options, err
+	}
+	newest, err := options.Store.Newest(ctx, a.today())
+	if err != nil {
+		return options, err
+	}
+	if newest == catalog.Undated {
+		return options, suggest.Mistakef("the store has no results of the environment %q; run a check first, or name another with --env", a.Env)
+	}
+	if options.To = newest; newest.Monthly() {
+		options.To = min(catalog.Day(newest.Add(1).Time()).Add(-1), a.today())
+	}
+	options.From = options.To.Add(1 - request.Days)
+	if options.Sheet, err = a.readSheet(ctx); err != nil {
+		return options, err
+	}
+	stored, err := options.Store.Tables(ctx)
+	if err != nil {
+		return options, err
+	}
+	if options.Tables, err = a.choose(a.withUnchecked(stored, options.Sheet), patterns); err != nil {
+		return options, err
+	}
+	options.Tables, err = ofProducts(options.Tables, options.Sheet, request.Products)
+	for _, name := range options.Tables {
+		options.Resting[name] = a.resting(name, options.Sheet, options.To)
+	}
+	return options, err
+}
+
+// withUnchecked adds the documented tables that the store has never heard of.
+func (a *App) withUnchecked(stored []string, documented sheet.Sheet) []string {
+	for _, name := range documented.Names() {
+		if !containsFold(stored, name) && strings.Contains(name, ".") && !checks.Matches(name, a.Foreign...) {
+			stored = append(stored, name)
+		}
+	}
+	return stored
+}
+
+// resting reports whether a table is declared retired or out of season on a day.
+func (a *App) resting(name string, documented sheet.Sheet, day catalog.Period) bool {
+	cells := cmp.Or(documented[strings.ToLower(name)], &sheet.Table{}).Settings
+	profile, _ := calendar.Declared(name, a.TableSettings, cells).Parse() // a run reports the mistakes
+	return !profile.State.Alive(day)
+}

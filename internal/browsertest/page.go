@@ -1,0 +1,109 @@
+package browsertest
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+)
+
+// Screen sets the size of the window. A narrow one is a phone's.
+func (b Browser) Screen(width, height int) {
+	b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600}, nil)
+}
+
+// Prefer sets the system's colour scheme: light or dark.
+func (b Browser) Prefer(scheme string) {
+	b.call("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}}, nil)
+}
+
+// Scripts lets pages run their scripts, or not.
+func (b Browser) Scripts(run bool) {
+	b.call("Emulation.setScriptExecutionDisabled", params{"value": !run}, nil)
+}
+
+// Open loads a file afresh. Its absolute path may end with a #fragment.
+func (b Browser) Open(path string) {
+	b.Helper()
+	for _, url := range []string{"about:blank", "file://" + path} {
+		b.call("Page.navigate", params{"url": url}, nil)
+		b.Await(fmt.Sprintf("location.href.startsWith(%q) && document.readyState === 'complete'", url[:5]))
+	}
+}
+
+// Eval returns the value of a JavaScript expression, as text.
+func (b Browser) Eval(expression string) string {
+	b.Helper()
+	var reply struct {
+		Result           struct{ Value, Description string }
+		ExceptionDetails any
+	}
+	b.call("Runtime.evaluate", params{"expression": "String(" + expression + ")"}, &reply)
+	if reply.ExceptionDetails != nil {
+		b.Fatalf("%s: %s", expression, reply.Result.Description)
+	}
+	return reply.Result.Value
+}
+
+// Await waits until a JavaScript expression is true.
+func (b Browser) Await(condition string) {
+	b.Helper()
+	b.await("Boolean("+condition+")", "true")
+}
+
+// AwaitTexts waits until the visible elements that match a selector have exactly these texts.
+func (b Browser) AwaitTexts(selector string, texts ...string) {
+	b.Helper()
+	b.await(visible(selector)+`.map(e => e.textContent.replace(/\s+/g, ' ').trim()).join('\n')`, strings.Join(texts, "\n"))
+}
+
+func visible(selector string) string {
+	return fmt.Sprintf("[...document.querySelectorAll(%q)].filter(e => e.checkVisibility())", selector)
+}
+
+func (b Browser) await(expression, want string) {
+	b.Helper()
+	for deadline := time.Now().Add(patience / 3); ; time.Sleep(10 * time.Millisecond) {
+		got := b.Eval(expression)
+		if got == want {
+			return
+		}
+		if time.Now().After(deadline) || len(b.complaints) > 0 {
+			b.Fatalf("%s is\n%s\nwant\n%s", expression, got, want)
+		}
+	}
+}
+
+// Click presses the mouse on the middle of the first visible element that matches a selector.
+func (b Browser) Click(selector string) {
+	b.Helper()
+	b.Await(visible(selector) + ".length")
+	var x, y float64
+	_, err := fmt.Sscan(b.Eval(`(e => { e.scrollIntoView({block: 'center'}); const r = e.getBoundingClientRect();
+		return (r.x + r.width / 2) + ' ' + (r.y + r.height / 2) })(`+visible(selector)+`[0])`), &x, &y)
+	b.check(err)
+	for _, kind := range []string{"mouseMoved", "mousePressed", "mouseReleased"} {
+		b.call("Input.dispatchMouseEvent", params{"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}, nil)
+	}
+}
+
+// Type clicks a field and types into it.
+func (b Browser) Type(selector, text string) {
+	b.Helper()
+	b.Click(selector)
+	b.call("Input.insertText", params{"text": text}, nil)
+}
+
+// Select chooses a value of a menu.
+func (b Browser) Select(selector, value string) {
+	b.Helper()
+	b.Eval(fmt.Sprintf(`(e => { e.value = %q; e.dispatchEvent(new Event('change')) })(%s[0])`, value, visible(selector)))
+}
+
+// Screenshot saves what the window shows, as PNG.
+func (b Browser) Screenshot(path string) {
+	b.Helper()
+	var shot struct{ Data []byte }
+	b.call("Page.captureScreenshot", nil, &shot)
+	b.check(os.WriteFile(path, shot.Data, 0o666))
+}

@@ -1,0 +1,156 @@
+// Package report writes the warehouse's health as one HTML file that needs nothing else.
+//
+// Build reads the store into a Report, and Write embeds that as JSON beside the
+// files of page/, which draw it. Each table's Detail is compressed by itself, and
+// the page unpacks it only when the table is opened. All that came from the data or
+// the sheet reaches the page as text, and the page may load nothing.
+package report
+
+import (
+	"time"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/sheet"
+	"dqsweep/results"
+)
+
+// Report is all that the page shows.
+type Report struct {
+	// Environment is "" for the default one.
+	Environment string    `json:"environment"`
+	Written     time.Time `json:"written"`
+	// From and To are the first and last day shown.
+	From     catalog.Period   `json:"from"`
+	To       catalog.Period   `json:"to"`
+	Tables   []*Table         `json:"tables"`
+	Coverage []sheet.Coverage `json:"coverage,omitempty"`
+	// Sweeps are the latest sweeps and backfills, oldest first.
+	Sweeps []Sweep `json:"sweeps,omitempty"`
+}
+
+// The statuses that a table can have besides those of a result.
+const (
+	// Stale is a table with no known problem that has not been checked lately, or ever.
+	Stale results.Status = "stale"
+	// Resting is a table that is retired or out of season.
+	Resting results.Status = "resting"
+)
+
+// worstFirst orders tables and findings.
+var worstFirst = []results.Status{results.Error, results.Fail, results.Warn, Stale, results.Skip, results.Pass, Resting}
+
+// Table is one row of the heat map.
+type Table struct {
+	Name        string         `json:"name"`
+	Product     string         `json:"product,omitempty"`
+	Owners      []string       `json:"owners,omitempty"`
+	Description string         `json:"description,omitempty"`
+	Status      results.Status `json:"status"`
+	// Days holds, for each day, the first letter of its worst status, or a space.
+	Days    string    `json:"days"`
+	Monthly bool      `json:"monthly,omitempty"`
+	Checked time.Time `json:"checked,omitzero"`
+	// Broken is what is wrong now, the worst first.
+	Broken []Problem `json:"broken,omitempty"`
+
+	// detail is the Detail, packed.
+	detail        string
+	keyed, recent bool
+}
+
+// Subject says what a result is about.
+type Subject struct {
+	Check  string `json:"check"`
+	Rule   string `json:"rule,omitempty"`
+	Column string `json:"column,omitempty"`
+	Metric string `json:"metric,omitempty"`
+	// Segment reads as "carrier=UA".
+	Segment string `json:"segment,omitempty"`
+}
+
+// Finding is one result, as far as the page shows it.
+type Finding struct {
+	Subject
+	Period  catalog.Period `json:"period"`
+	Status  results.Status `json:"status"`
+	Value   *float64       `json:"value,omitempty"`
+	Low     *float64       `json:"low,omitempty"`
+	High    *float64       `json:"high,omitempty"`
+	Rows    *int64         `json:"rows,omitempty"`
+	Message string         `json:"message"`
+	Samples *Samples       `json:"samples,omitempty"`
+}
+
+// Samples are rows of a table. A nil cell is NULL.
+type Samples struct {
+	Columns []string    `json:"columns"`
+	Rows    [][]*string `json:"rows"`
+}
+
+// Problem is something that is wrong now. Its Finding is the latest.
+type Problem struct {
+	Finding
+	Since catalog.Period `json:"since"`
+	// Periods counts the bad ones.
+	Periods  int   `json:"periods"`
+	Incident int64 `json:"incident,omitempty"`
+	// Stopped is set if new periods are clean, and the bad ones are not mended.
+	Stopped bool `json:"stopped,omitempty"`
+	Muted   bool `json:"muted,omitempty"`
+}
+
+// Detail is a table's own section.
+type Detail struct {
+	// Periods are those that the charts' figures follow.
+	Periods []catalog.Period `json:"periods,omitempty"`
+	// Findings are the bad results, the latest first.
+	Findings []Finding `json:"findings,omitempty"`
+	Charts   []Chart   `json:"charts,omitempty"`
+	// MoreFindings and MoreCharts count what there was no room for.
+	MoreFindings int     `json:"moreFindings,omitempty"`
+	MoreCharts   int     `json:"moreCharts,omitempty"`
+	Checks       []Check `json:"checks,omitempty"`
+	// Gone holds the checks that no longer exist. They have no status or message.
+	Gone []Check `json:"gone,omitempty"`
+	// Columns holds descriptions by the columns' names in lower case.
+	Columns map[string]string `json:"columns,omitempty"`
+}
+
+// Check is the latest word of one check. Of several metrics it gives the worst.
+type Check struct {
+	Subject
+	Period  catalog.Period `json:"period"`
+	Status  results.Status `json:"status,omitempty"`
+	Message string         `json:"message,omitempty"`
+	// Bad counts the periods shown in which it had findings.
+	Bad int `json:"bad,omitempty"`
+}
+
+// Chart is one metric over the periods.
+type Chart struct {
+	Subject
+	Values *Figures `json:"values"`
+	// Low and High are nil if nothing was ever expected.
+	Low  *Figures `json:"low,omitempty"`
+	High *Figures `json:"high,omitempty"`
+	// Marks holds the bad points by their place in Detail.Periods.
+	Marks map[int]results.Status `json:"marks,omitempty"`
+}
+
+// Sweep is how long one run took.
+type Sweep struct {
+	Command    string    `json:"command"`
+	Started    time.Time `json:"started"`
+	Seconds    float64   `json:"seconds"`
+	Unfinished bool      `json:"unfinished,omitempty"`
+	// Engines holds each one's seconds. They work side by side.
+	Engines map[string]float64 `json:"engines"`
+	Slowest []Slow             `json:"slowest,omitempty"`
+}
+
+// Slow is a table that took long.
+type Slow struct {
+	Table   string  `json:"table"`
+	Engine  string  `json:"engine"`
+	Seconds float64 `json:"seconds"`
+}

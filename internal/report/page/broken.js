@@ -1,0 +1,49 @@
+// The first screen: how many tables are in each state, and what is broken, whose it is and since when.
+
+const STATUSES = ['error', 'fail', 'warn', 'stale', 'skip', 'pass', 'resting'];
+const needsAttention = table => Boolean(table.broken) || table.status === 'stale';
+
+function summary(tables, picked) {
+  const troubled = tables.filter(needsAttention).length;
+  const tile = status => {
+    const count = tables.filter(table => table.status === status).length;
+    if (count === 0 && (status === 'skip' || status === 'resting')) return null;
+    const click = () => choose({status: status === picked ? '' : status});
+    return html('button', {class: count ? 'tile' : 'tile empty', 'data-status': status, 'aria-pressed': String(status === picked), click},
+      html('b', {}, number(count)), badge(status));
+  };
+  return [
+    html('h1', {}, troubled ? say('need attention', troubled, tables.length) : say(tables.length ? 'all well' : 'no match', tables.length)),
+    html('p', {class: 'soft'}, say('written', periodName(report.to), momentName(report.written))),
+    html('div', {class: 'tiles'}, STATUSES.map(tile)),
+  ];
+}
+
+function problemRow(table, problem) {
+  const periods = say(isMonth(problem.period) ? 'months' : 'days', problem.periods);
+  const notes = [problem.stopped && say('stopped'), problem.muted && say('muted'), problem.incident && say('incident', String(problem.incident))];
+  return html('div', {class: 'problem'},
+    html('div', {},
+      html('div', {class: 'what'}, icon(problem.status), tableLink(table.name, problem.period, subjectName(problem))),
+      explanation(problem), html('p', {class: 'soft small'}, joined(notes))),
+    html('div', {class: 'stack since'}, html('span', {}, say('since date', periodName(problem.since))), soft(periods)));
+}
+
+function staleRow(table) {
+  return html('div', {class: 'problem'},
+    html('div', {class: 'what'}, icon('stale'), say(table.checked ? 'status stale' : 'never checked')),
+    table.checked && html('div', {class: 'stack since'}, say('since date', periodName(table.checked.slice(0, 10)))));
+}
+
+const problemRows = (table, limit) => table.broken?.slice(0, limit).map(problem => problemRow(table, problem)) ?? staleRow(table);
+
+function brokenCard(tables, filters) {
+  const troubled = tables.filter(needsAttention), limit = 3;
+  const row = table => html('div', {class: 'broken-table'},
+    html('div', {class: 'stack'}, html('b', {}, tableLink(table.name)), html('div', {class: 'whose'}, whose(table))),
+    html('div', {}, problemRows(table, limit),
+      table.broken?.length > limit && html('p', {class: 'small'}, tableLink(table.name, '', say('more problems')))));
+  const filtered = FILTERS.some(name => filters[name]);
+  return card('broken', [say('broken'), filtered && html('button', {class: 'small', click: () => choose(NO_FILTERS)}, say('clear'))],
+    troubled.length ? firstFew('rows', troubled, 6, row) : html('p', {class: 'soft'}, say(filtered ? 'nothing here' : 'nothing broken')));
+}

@@ -1,0 +1,69 @@
+// One metric over the periods, with its expected band and its bad points.
+
+const unpackFigures = figures => figures?.steps.map(step => step === null ? null : Number(`${BigInt(figures.base + step)}e${figures.power}`)) ?? [];
+
+// scale maps values onto a height, with round ticks.
+function scale(values, top, bottom, whole) {
+  let low = Math.min(...values), high = Math.max(...values);
+  if (low === high) [low, high] = low === 0 ? [0, 1] : [low - Math.abs(low) / 10, high + Math.abs(high) / 10];
+  const rough = Math.max(high / 3 - low / 3, whole ? 1 : 0), unit = 10 ** Math.floor(Math.log10(rough));
+  const step = unit * ([1, 2, 5].find(n => n * unit >= rough * 0.8) ?? 10), first = Math.ceil(low / step);
+  return {
+    y: value => bottom - (bottom - top) * (value / 2 - low / 2) / (high / 2 - low / 2),
+    ticks: [0, 1, 2, 3, 4].map(i => (first + i) * step + 0).filter(tick => tick <= high),
+  };
+}
+
+// runs splits places into those that follow one another, so that a gap stays a gap.
+function runs(places, follows) {
+  const all = [];
+  for (const place of places) {
+    if (all.length && follows(all.at(-1).at(-1), place)) all.at(-1).push(place);
+    else all.push([place]);
+  }
+  return all;
+}
+
+function plot(table, chart, periods, width) {
+  const [values, lows, highs] = [chart.values, chart.low, chart.high].map(unpackFigures);
+  const height = 150, right = width - 10, bottom = height - 26, times = periods.map(Date.parse);
+  const {y, ticks} = scale([...values, ...lows, ...highs].filter(value => value !== null), 10, bottom, !chart.metric || countsRows(chart));
+  const labels = ticks.map(tick => isShare(chart) ? formats.share.format(tick) : Math.abs(tick) >= 1e5 && Math.abs(tick) < 1e15 ? formats.compact.format(tick) : number(tick));
+  const left = 14 + 6.5 * Math.max(4, ...labels.map(label => label.length));
+  const x = place => times.length === 1 ? (left + right) / 2 : left + (right - left) * (times[place] - times[0]) / (times.at(-1) - times[0]);
+  const gaps = times.slice(1).map((time, i) => time - times[i]).sort((a, b) => a - b), usualGap = gaps[gaps.length >> 1];
+  const follows = (a, b) => b === a + 1 && times[b] - times[a] <= 4 * usualGap;
+  const trace = (places, figures) => places.map(place => `${x(place).toFixed(1)} ${y(figures[place]).toFixed(1)}`).join('L');
+  const places = [...periods.keys()].filter(place => values[place] !== null);
+  const banded = [...periods.keys()].filter(place => (lows[place] ?? null) !== null && (highs[place] ?? null) !== null);
+
+  const cursor = svg('circle', {class: 'cursor', r: 3.5, visibility: 'hidden'});
+  const nearest = event => places.reduce((best, place) => Math.abs(x(place) - pointerX(event)) < Math.abs(x(best) - pointerX(event)) ? place : best);
+  function point(event) {
+    const place = nearest(event);
+    fill(cursor, {cx: x(place), cy: y(values[place]), visibility: 'visible'}, []);
+    showTip(event, soft(periodName(periods[place])), html('b', {}, figure(chart, values[place])),
+      banded.includes(place) && say('expected', figure(chart, lows[place]), figure(chart, highs[place])), chart.marks?.[place] && badge(chart.marks[place]));
+  }
+  const dated = [...new Set([0, periods.length >> 1, periods.length - 1])];
+  return svg('svg', {
+    width, height, role: 'img', 'aria-label': subjectName(chart), pointermove: point, pointerdown: point,
+    pointerleave() { hideTip(); cursor.setAttribute('visibility', 'hidden'); },
+  },
+  ticks.map((tick, i) => [svg('path', {class: 'rule', d: `M${left} ${y(tick)}H${right}`}), svg('text', {x: left - 8, y: y(tick) + 4, 'text-anchor': 'end'}, labels[i])]),
+  dated.map((place, i) => svg('text', {x: x(place), y: height - 4, 'text-anchor': dated.length === 1 ? 'middle' : i === 0 ? 'start' : i === dated.length - 1 ? 'end' : 'middle'},
+    table.monthly ? periodName(periods[place]) : formats.tick.format(times[place]))),
+  svg('path', {class: 'band', d: runs(banded, follows).map(run => `M${trace(run, highs)}L${trace(run.reverse(), lows)}z`).join('')}),
+  svg('path', {class: 'line', d: runs(places, follows).map(run => `M${trace(run, values)}h0`).join('')}),
+  cursor,
+  Object.entries(chart.marks ?? {}).filter(([place]) => values[place] !== null).map(([place, status]) =>
+    svg('a', {class: `mark ${status}`, href: address({period: periods[place]}), 'aria-label': periodName(periods[place])},
+      svg('circle', {class: 'cell', cx: x(place), cy: y(values[place]), r: 7}), svg('path', {class: 'shape', d: shapes[status](x(place), y(values[place]), 2.6)}))));
+}
+
+function chartFigure(table, detail, chart) {
+  const column = chart.column?.toLowerCase(), description = Object.hasOwn(detail.columns ?? {}, column) && detail.columns[column];
+  return html('figure', {},
+    html('figcaption', {}, html('b', {}, subjectName(chart)), description && html('span', {class: 'soft small'}, description)),
+    drawing('chart', width => plot(table, chart, detail.periods, width)));
+}

@@ -1,0 +1,46 @@
+// The address holds all that the reader has chosen, so any view can be linked to:
+// #table=db.name&period=2024-01-31, or #q=…&product=…&owner=…&status=…, with lang and theme.
+
+const FILTERS = ['q', 'product', 'owner', 'status'];
+const NO_FILTERS = Object.fromEntries(FILTERS.map(name => [name, '']));
+// NOBODY is the product or owner of the tables that have none.
+const NOBODY = '-';
+
+const chosen = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+function address(changes) {
+  return `#${new URLSearchParams(Object.entries({...chosen(), ...changes}).filter(([, value]) => value))}`;
+}
+
+// choose changes the view without adding to the browser's history.
+function choose(changes) {
+  history.replaceState(null, '', address(changes));
+  render();
+}
+
+function link(changes, attributes, ...children) {
+  // The choices may have changed since the link was made.
+  const renew = event => { event.currentTarget.href = address(changes); };
+  return html('a', {href: address(changes), pointerdown: renew, click: renew, ...attributes}, children);
+}
+
+const tableLink = (name, period, ...children) => link({table: name, period}, {title: name}, children.length ? children : name);
+const filterLink = (filter, value) => link({...NO_FILTERS, table: '', period: '', [filter]: value}, {class: 'quiet'}, value);
+
+function whose(table) {
+  const owners = table.owners ? joined(table.owners.map(owner => filterLink('owner', owner)), ', ') : soft(say('no owner'));
+  return [html('span', {}, owners), table.product && soft(filterLink('product', table.product))];
+}
+
+const same = (a, b) => a.toLowerCase() === b.toLowerCase();
+
+function matching({q = '', product, owner, status}) {
+  const words = q.toLowerCase().split(/\s+/);
+  return report.tables.filter(table => {
+    const text = [table.name, table.description, table.product, table.owners].join(' ').toLowerCase();
+    return words.every(word => text.includes(word))
+      && (!product || same(product, table.product ?? NOBODY))
+      && (!owner || (table.owners ?? [NOBODY]).some(name => same(name, owner)))
+      && (!status || status === table.status);
+  });
+}

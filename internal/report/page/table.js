@@ -1,0 +1,69 @@
+// A table's own section: what is wrong, its metrics, its findings with their samples, and its checks.
+
+let packedDetails;
+
+async function detailOf(table) {
+  packedDetails ??= document.getElementById('details').content.textContent.split('\n');
+  const bytes = Uint8Array.from(atob(packedDetails[report.tables.indexOf(table)]), char => char.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+}
+
+function findingRow(finding) {
+  const {samples} = finding;
+  return html('div', {class: 'finding'},
+    html('div', {class: 'what'}, icon(finding.status), html('b', {}, subjectName(finding)), html('span', {class: 'soft when'}, periodName(finding.period))),
+    explanation(finding),
+    samples && grid('samples', samples.columns, samples.rows.map(row => row.map(cell => cell === null ? html('i', {class: 'soft'}, 'NULL') : cell || soft('""')))));
+}
+
+const leftOut = (key, count, command) => count && html('p', {class: 'soft small note'}, say(key, count), ' ', html('code', {}, command));
+
+function periodCard(table, detail, period) {
+  const found = (detail.findings ?? []).filter(finding => finding.period === period);
+  return card('period', [periodName(period), link({period: ''}, {class: 'small'}, say('close'))],
+    found.length ? found.map(findingRow) : html('p', {class: 'soft'}, say(detail.periods?.includes(period) ? 'period clean' : 'period absent')),
+    found.length > 0 && detail.moreFindings && html('p', {class: 'soft small note'}, say('period partial'), ' ', html('code', {}, `dqsweep results ${table.name} --date ${period}`)));
+}
+
+function metricsCard(table, detail) {
+  const key = html('span', {class: 'legend small'}, html('span', {class: 'badge'}, html('i', {class: 'key-band'}), say('band')));
+  return card('metrics', [say('metrics'), key], firstFew('charts', detail.charts, 6, chart => chartFigure(table, detail, chart)),
+    leftOut('more charts', detail.moreCharts, `dqsweep report ${table.name}`));
+}
+
+function checksCard(checks) {
+  const latest = checks.reduce((period, check) => check.period > period ? check.period : period, '');
+  const ordered = [...checks].sort((a, b) => Number(a.status === 'pass' || a.status === 'skip') - Number(b.status === 'pass' || b.status === 'skip'));
+  return card('checks', [say('checks'), html('span', {class: 'soft small'}, say('as of', periodName(latest)))],
+    grid('checks', [say('check'), say('latest word'), say('bad periods')], ordered.map(check => [
+      html('span', {class: 'what'}, icon(check.status), subjectName(check)),
+      soft(joined([check.period !== latest && periodName(check.period), check.message])), check.bad ?? soft('–')])));
+}
+
+function goneCard(gone) {
+  return card('gone', say('gone'), html('p', {class: 'soft'}, say('gone why')),
+    grid('checks', [say('check'), say('last run'), say('bad periods')], gone.map(check => [subjectName(check), periodName(check.period), check.bad ?? soft('–')])));
+}
+
+async function tableSection({table: name, period}) {
+  const back = html('p', {}, link({table: '', period: ''}, {id: 'back'}, say('back')));
+  const table = report.tables.find(table => table.name === name) ?? report.tables.find(table => same(table.name, name));
+  if (!table) return [back, html('h1', {}, name), html('p', {}, say('no such table'))];
+  const detail = await detailOf(table);
+  const checked = table.checked ? say('last checked', momentName(table.checked)) : say('never checked');
+  const dated = /^\d{4}-\d\d(-\d\d)?$/.test(period) && !Number.isNaN(Date.parse(period));
+  return [
+    back,
+    html('div', {class: 'title'}, html('h1', {}, table.name), badge(table.status)),
+    table.description && html('p', {class: 'description'}, table.description),
+    html('p', {}, joined([...whose(table), soft(checked)])),
+    html('section', {class: 'card'}, dayAxis(), strip(table)),
+    dated && periodCard(table, detail, period),
+    !dated && table.broken && card('now', say('broken'), problemRows(table)),
+    detail.charts && metricsCard(table, detail),
+    detail.findings && card('findings', say('findings'), firstFew('rows', detail.findings, 6, findingRow),
+      leftOut('more findings', detail.moreFindings, `dqsweep results ${table.name}`)),
+    detail.checks && checksCard(detail.checks),
+    detail.gone && goneCard(detail.gone),
+  ];
+}

@@ -1,0 +1,151 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/sheet"
+	"dqsweep/results"
+)
+
+// table is the building of one Table.
+type table struct {
+	*builder
+	name string
+	// periods are those shown, in order.
+	periods []tallied
+	// bad holds their bad results, in the same order.
+	bad []results.Result
+}
+
+func (b *builder) table(ctx context.Context, name string) (*Table, error) {
+	t := &table{builder: b, name: name, periods: b.tallies[name]}
+	var troubled []catalog.Period
+	for _, p := range t.periods {
+		if p.Warned+p.Failed+p.Errors > 0 {
+			troubled = append(troubled, p.period)
+		}
+	}
+	var err error
+	if t.bad, err = t.results(ctx, results.Selection{Periods: troubled, Problems: true}); err != nil {
+		return nil, err
+	}
+	documented := cmp.Or(b.Sheet[strings.ToLower(name)], &sheet.Table{})
+	detail, err := t.detail(ctx, documented)
+	if err != nil {
+		return nil, err
+	}
+	row := &Table{
+		Name: name, Product: documented.Product, Owners: documented.Owners, Description: documented.Description,
+		Days: t.heat(), Monthly: t.latest().period.Monthly(), Checked: b.checked[name].In(b.Now.Location()), Broken: t.broken(), recent: t.recent(),
+		keyed: slices.ContainsFunc(detail.Checks, func(c Check) bool { return c.Check == "duplicates" }),
+	}
+	row.Status = t.status(row)
+	row.detail, err = pack(detail)
+	return row, err
+}
+
+func (t *table) results(ctx context.Context, selection results.Selection) (found []results.Result, err error) {
+	if selection.Table = t.name; len(selection.Periods) == 0 {
+		return nil, nil
+	}
+	err = t.Store.Entries(ctx, selection, func(entry results.Entry) error {
+		found = append(found, entry.Result)
+		return nil
+	})
+	return found, err
+}
+
+func (t *table) detail(ctx context.Context, documented *sheet.Table) (*Detail, error) {
+	detail := &Detail{Columns: map[string]string{}}
+	for _, column := range documented.Columns {
+		if column.Comment != "" {
+			detail.Columns[strings.ToLower(column.Name)] = column.Comment
+		}
+	}
+	for _, p := range t.periods {
+		detail.Periods = append(detail.Periods, p.period)
+	}
+	detail.Findings, detail.MoreFindings = t.findings()
+	series, err := t.Store.Series(ctx, t.name)
+	if err != nil {
+		return nil, err
+	}
+	current, gone, err := t.census(ctx, series)
+	if err != nil {
+		return nil, err
+	}
+	detail.Checks, detail.Gone = t.checks(current), gone
+	detail.Charts, detail.MoreCharts, err = t.charts(ctx, series, current)
+	return detail, err
+}
+
+func (t *table) latest() tallied {
+	if len(t.periods) == 0 {
+		return tallied{}
+	}
+	return t.periods[len(t.periods)-1]
+}
+
+func (p tallied) status() results.Status {
+	switch {
+	case p.Errors > 0:
+		return results.Error
+	case p.Failed > 0:
+		return results.Fail
+	case p.Warned > 0:
+		return results.Warn
+	case p.Passed > 0:
+		return results.Pass
+	}
+	return results.Skip
+}
+
+// heat returns Table.Days. A month covers all its days.
+func (t *table) heat() string {
+	cells := bytes.Repeat([]byte{' '}, t.days)
+	for _, p := range t.periods {
+		for day := max(daysBetween(t.From, p.period), 0); day < min(daysBetween(t.From, p.period.Add(1)), t.days); day++ {
+			cells[day] = p.status()[0]
+		}
+	}
+	return string(cells)
+}
+
+// graceDays is how much longer than its usual gap a table may go unchecked.
+const graceDays = 2
+
+// recent reports whether the table is still being checked as often as its periods come.
+func (t *table) recent() bool {
+	if len(t.periods) == 0 {
+		return false
+	}
+	gap := daysBetween(t.latest().period, t.latest().period.Add(1))
+	var gaps []int
+	for i := 1; i < len(t.periods); i++ {
+		gaps = append(gaps, daysBetween(t.periods[i-1].period, t.periods[i].period))
+	}
+	if slices.Sort(gaps); len(gaps) > 0 {
+		gap = max(gap, gaps[len(gaps)/2])
+	}
+	return t.Now.Sub(t.checked[t.name]) <= time.Duration(gap+graceDays)*24*time.Hour
+}
+
+func (t *table) status(row *Table) results.Status {
+	switch {
+	case len(row.Broken) > 0:
+		return row.Broken[0].Status
+	case t.Resting[t.name]:
+		return Resting
+	case !row.recent:
+		return Stale
+	case t.latest().status() == results.Skip:
+		return results.Skip
+	}
+	return results.Pass
+}
