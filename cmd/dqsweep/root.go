@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -83,6 +84,9 @@ func configured(do action) func(*cobra.Command, []string) error {
 		settings, err := config.Load(command.Flags())
 		if err != nil {
 			return err
+		}
+		if settings.Format == "csv" && command.Flags().Changed("format") && !slices.Contains([]string{"check", "sweep", "backfill", "results"}, command.Name()) {
+			return suggest.Mistakef("only results can be printed as csv; use --format table or json")
 		}
 		return perform(command, settings, args, do)
 	}

@@ -14,6 +14,7 @@ import (
 	"dqsweep/internal/alerts"
 	"dqsweep/internal/alerttest"
 	"dqsweep/internal/app"
+	"dqsweep/internal/checks"
 	"dqsweep/internal/config"
 	"dqsweep/internal/tabletest"
 )
@@ -34,6 +35,7 @@ func newTeam(t *testing.T, store, sheet string) *team {
 	w.telegram = alerttest.NewTelegram(t, w.clock)
 	w.Store, w.Warehouse, w.Sheet, w.FailOn = store, t.TempDir(), filepath.Join(t.TempDir(), "sheet.csv"), "never"
 	w.Alerts.Routes = []alerts.Route{{Name: "team", Telegram: w.telegram.Chat("-1")}}
+	w.Rules = []checks.Rule{{Checks: []string{"schema"}, Severity: "off"}} // the sheets list only the columns with tags
 	w.must(os.WriteFile(w.Sheet, []byte(sheet), 0o666))
 	return w
 }

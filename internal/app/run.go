@@ -22,9 +22,13 @@ func (a *App) Check(ctx context.Context, tables []string, dates config.Dates) er
 	return a.runAndPrint(ctx, runner.Request{Command: "check", Tables: tables}, dates)
 }
 
-// Sweep checks every table on one date, and the recent periods whose files have changed.
+// Sweep checks every table on one date, with the periods that have come due since the last sweep and the recent ones whose files have changed.
 func (a *App) Sweep(ctx context.Context, dates config.Dates) error {
-	return a.runAndPrint(ctx, runner.Request{Command: "sweep", Tables: a.Tables, RecheckDays: a.RecheckDays}, dates)
+	request := runner.Request{Command: runner.Sweep, Tables: a.Tables, RecheckDays: a.RecheckDays}
+	if left, limited := a.Deadline.Left(a.Clock.Now().In(a.Timezone.Location)); limited {
+		request.Deadline = time.Now().Add(left)
+	}
+	return a.runAndPrint(ctx, request, dates)
 }
 
 // Backfill checks the past of every table that has one. It opens no incident.
@@ -41,7 +45,7 @@ func (a *App) backfill(ctx context.Context, dates config.Dates, openIncidents bo
 	if dates.From == "" {
 		return suggest.Mistakef("say where to start with --from, such as --from 2024-01-01 or --from=-6mo")
 	}
-	return a.runAndPrint(ctx, runner.Request{Command: "backfill", Tables: a.Tables, SkipSnapshots: true, OpenIncidents: openIncidents}, dates)
+	return a.runAndPrint(ctx, runner.Request{Command: runner.Backfill, Tables: a.Tables, SkipSnapshots: true, OpenIncidents: openIncidents}, dates)
 }
 
 func (a *App) runAndPrint(ctx context.Context, request runner.Request, dates config.Dates) error {
@@ -69,12 +73,12 @@ func (a *App) run(ctx context.Context, request runner.Request, dates config.Date
 	notifier := a.notifier(options.Store)
 	options.Review = notifier.Review(alerts.Run{
 		Sheet: options.Sheet, Separator: options.Separator, Custom: options.Settings.Custom,
-		Backfill: request.Command == "backfill", OpenIncidents: request.OpenIncidents,
+		Backfill: request.Command == runner.Backfill, OpenIncidents: request.OpenIncidents,
 	})
 	defer a.deliverAfterRun(ctx, notifier)
 	defer a.console.End()
-	// JSON that streams to the same terminal would tear the bar.
-	return runner.Run(ctx, options, request, watcher{a.console, printer, a.Format != "json" || !output.IsTerminal(a.stdout)})
+	// Results that stream to the same terminal would tear the bar.
+	return runner.Run(ctx, options, request, watcher{a.console, printer, a.Format == "table" || !output.IsTerminal(a.stdout)})
 }
 
 func (a *App) prepare(ctx context.Context, request *runner.Request, dates config.Dates) (options runner.Options, err error) {
@@ -97,6 +101,7 @@ type watcher struct {
 
 func (w watcher) Planned(periods int) {
 	if w.showsBar {
+		w.console.End() // the bar of the wave before
 		w.console.Begin(periods)
 	}
 }
@@ -113,6 +118,9 @@ func describeRun(summary runner.Summary, took time.Duration) string {
 	}
 	if summary.Rejudged > 0 {
 		text += "; judged " + output.Count(summary.Rejudged, "later period") + " again"
+	}
+	if summary.Unreached > 0 {
+		text += "; the deadline left " + output.Count(summary.Unreached, "table") + " for the next sweep"
 	}
 	if summary.Snapshots > 0 {
 		text += "; passed over " + output.Count(summary.Snapshots, "snapshot table") + ", which only check and sweep take"

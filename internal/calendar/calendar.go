@@ -116,18 +116,6 @@ func parseLength(text string) (time.Duration, error) {
 	return 0, errors.New("write a length of time such as 12h, 2d or 1w, of at most ten years")
 }
 
-// Length writes a time in whole hours, or in days if they are whole or many.
-func Length(d time.Duration) string {
-	n, unit := int(d/time.Hour), "hour"
-	if d%day == 0 || d > 3*day {
-		n, unit = int(d/day), "day"
-	}
-	if n != 1 {
-		unit += "s"
-	}
-	return strconv.Itoa(n) + " " + unit
-}
-
 // Priority orders the tables of a sweep that has a deadline: the lowest goes first.
 // The zero value is that of a table with none, which follows all that have a number.
 type Priority int

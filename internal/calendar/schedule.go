@@ -128,11 +128,6 @@ func (s Schedule) Expects(period catalog.Period, earlier []catalog.Period, holid
 	return true
 }
 
-// NeedsPartitions reports whether the schedule names no day, so that only partitions can show it to be kept.
-func (s Schedule) NeedsPartitions() bool {
-	return s == Schedule{Rhythm: Weekly} || s == Schedule{Rhythm: Monthly}
-}
-
 // Interval is the most days from one period to the next, not counting days off.
 func (s Schedule) Interval() int {
 	switch s.Rhythm {

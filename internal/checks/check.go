@@ -64,6 +64,8 @@ type Evidence struct {
 	// Undated describes the rows with no date. Only the run's last period has it.
 	Undated *measure.Measurement
 
+	Standing
+
 	// past is History, arranged by Suite.Judge for the checks that learn.
 	past *past
 }
@@ -112,6 +114,12 @@ type Subject struct {
 	Intraday bool
 	// Lacking holds the documented columns that the table does not have.
 	Lacking []catalog.Column
+	// Drift is set for a table whose columns are documented.
+	Drift *Drift
+	// MaxAge is how long the table may go without a change, or 0.
+	MaxAge time.Duration
+	// Mistakes are those in the table's schedule, lag, state, max_age and priority.
+	Mistakes []error
 	// Source finds another table, with all its partitions.
 	Source func(name string) (*measure.Source, error)
 	// Mentioned returns the full names of the tables that occur in some SQL.

@@ -18,14 +18,16 @@ type generators = []func(*Subject) []Check
 func kinds() []kind {
 	return []kind{
 		{name: "rows", generate: generators{rowChecks}},
+		{name: "freshness", generate: generators{freshnessChecks}},
 		{name: "not_null", tags: []catalog.Tag{catalog.TagNotNull, catalog.TagSkip}, generate: generators{notNullChecks}, counts: true},
 		{name: "duplicates", generate: generators{duplicateChecks}, counts: true},
 		{name: "outliers", generate: generators{outlierChecks}, counts: true},
 		{name: "range", tags: []catalog.Tag{catalog.TagRange}, generate: generators{declaredRangeChecks, learnedRangeChecks}, counts: true},
 		{name: "domain", tags: []catalog.Tag{catalog.TagIn, catalog.TagMatch}, generate: generators{declaredDomainChecks, learnedDomainChecks}, counts: true},
 		{name: "extra_keys", tags: []catalog.Tag{catalog.TagRef}, generate: generators{referenceChecks, learnedExtraKeyChecks}, counts: true},
-		{name: "lost_keys", tags: []catalog.Tag{catalog.TagSegment}, generate: generators{lostKeyChecks}, counts: true},
+		{name: "lost_keys", tags: []catalog.Tag{catalog.TagSegment}, generate: generators{lostKeyChecks, lostHourChecks}, counts: true},
 		{name: "anomaly", generate: generators{anomalyChecks}},
+		{name: "schema", generate: generators{schemaChecks}, counts: true},
 		{name: "sql", generate: generators{customChecks}, counts: true},
 	}
 }

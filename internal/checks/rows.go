@@ -8,8 +8,12 @@ import (
 // BeforeFirstPeriod is the reason of a skip for a date that precedes the table.
 const BeforeFirstPeriod = "before_first_period"
 
-func rowChecks(*Subject) []Check {
-	return []Check{{Kind: "rows", Specs: []measure.Spec{{Kind: measure.Rows}}, always: true, judge: judgeRows}}
+func rowChecks(s *Subject) []Check {
+	checks := []Check{{Kind: "rows", Specs: []measure.Spec{{Kind: measure.Rows}}, always: true, judge: judgeRows}}
+	if len(s.Mistakes) > 0 {
+		checks = append(checks, misfit(Check{Kind: "rows", Rule: "settings"}, "the sheet's %v", s.Mistakes[0]))
+	}
+	return checks
 }
 
 // TooEarly reports whether the period precedes the table's first.
@@ -17,10 +21,18 @@ func (e Evidence) TooEarly() bool { return e.First != catalog.Undated && e.Perio
 
 func judgeRows(evidence Evidence) []Verdict {
 	switch rows := evidence.Measurements[rowsSlot].Rows; {
+	case rows > 0 && evidence.Unwanted:
+		return []Verdict{{Status: Warn, Value: float64(rows), Message: count(rows, "row") + ", although " + evidence.Excuse.Message}}
+	case rows > 0 && evidence.Open:
+		waiting := stillOpen
+		waiting.Value = float64(rows)
+		return []Verdict{waiting}
 	case rows > 0:
 		return []Verdict{{Status: Pass, Value: float64(rows), Message: "the period has rows"}}
 	case evidence.TooEarly():
 		return []Verdict{{Status: Skip, Reason: BeforeFirstPeriod, Message: "the table starts on " + evidence.First.String()}}
+	case evidence.Excuse.Reason != "":
+		return []Verdict{evidence.Excuse}
 	case evidence.Missing:
 		return []Verdict{{Status: Fail, Message: "the partition is missing"}}
 	}

@@ -20,7 +20,7 @@ type Drift struct {
 // Difference is one way in which a column differs.
 type Difference struct{ Column, Message string }
 
-func schemaChecks(s *Subject) []Check { return (*Drift)(nil).checks(s) }
+func schemaChecks(s *Subject) []Check { return s.Drift.checks(s) }
 
 func (d *Drift) checks(s *Subject) []Check {
 	if d == nil {

@@ -43,17 +43,20 @@ func (s *Subject) values(column catalog.Column) measure.Spec {
 // segmentCheck returns a check that is judged only while its column is a segment.
 func (s *Subject) segmentCheck(kind, rule string, column catalog.Column, judge func(*segmentation) Verdict) Check {
 	return Check{Kind: kind, Rule: rule, Column: column.Name, Specs: []measure.Spec{s.values(column)}, Learns: true, judge: func(evidence Evidence) []Verdict {
-		switch g := s.segmentation(evidence, column); {
-		case g == nil:
-			return nil
-		case g.today.Overflow:
-			return []Verdict{{Status: Skip, Reason: "too_many_values", Message: "the column has too many values to follow each"}}
-		case g.need > 0:
-			return []Verdict{g.past.tooLittleHistory(g.need)}
-		default:
-			return []Verdict{judge(g)}
-		}
+		return s.segmentation(evidence, column).judged(judge)
 	}}
+}
+
+func (g *segmentation) judged(judge func(*segmentation) Verdict) []Verdict {
+	switch {
+	case g == nil:
+		return nil
+	case g.today.Overflow:
+		return []Verdict{{Status: Skip, Reason: "too_many_values", Message: "the column has too many values to follow each"}}
+	case g.need > 0:
+		return []Verdict{g.past.tooLittleHistory(g.need)}
+	}
+	return []Verdict{judge(g)}
 }
 
 // segmentation is a segment column's values, in the judged period and before it.

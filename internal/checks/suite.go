@@ -112,6 +112,7 @@ func (s *Suite) Judge(evidence Evidence) []Judgement {
 	if rows == nil {
 		return nil
 	}
+	evidence.Measurements = evidence.withUnborn()
 	if s.Learns() {
 		evidence.past = s.subject.recall(evidence)
 	}
@@ -135,14 +136,20 @@ func (s *Suite) judge(check *Check, slots []string, rows *measure.Measurement, e
 	switch {
 	case rows.Err != nil:
 		return []Verdict{failure(rows.Err)}, true
-	case rows.Rows == 0 && !s.hasRows:
+	case evidence.Rulings[check.Target()].Status == Error:
+		return []Verdict{evidence.Rulings[check.Target()]}, true // no other result tells of it
+	case rows.Rows == 0 && !s.hasRows && check.Kind != "freshness":
 		// With rows left out of the run, nothing else would tell of the gap.
 		return []Verdict{{Status: Skip, Reason: "no_rows", Message: "the period has no rows"}}, true
 	case rows.Rows == 0 && check.always:
 		return check.judge(evidence), true
 	case rows.Rows == 0:
 		return nil, true
-	case check.Err != nil:
+	}
+	if verdict, held := evidence.heldBack(check); held {
+		return []Verdict{verdict}, true
+	}
+	if check.Err != nil {
 		return []Verdict{failure(check.Err)}, true
 	}
 	for _, slot := range slots {

@@ -63,7 +63,8 @@ type Config struct {
 	Native   Native `mapstructure:"native"`
 	Spark    Spark  `mapstructure:"spark"`
 
-	Alerts alerts.Settings `mapstructure:"alerts"`
+	Alerts    alerts.Settings `mapstructure:"alerts"`
+	Retention Retention       `mapstructure:"retention"`
 
 	Format  string `mapstructure:"format"`
 	FailOn  string `mapstructure:"fail_on"`
@@ -77,6 +78,12 @@ type Config struct {
 type Native struct {
 	MaxPeriod    Size `mapstructure:"max_period"`
 	MaxReference Size `mapstructure:"max_reference"`
+}
+
+// Retention says for how many days prune keeps sample rows, and the records of runs.
+type Retention struct {
+	SamplesDays int `mapstructure:"samples_days"`
+	RunsDays    int `mapstructure:"runs_days"`
 }
 
 // Spark says how to reach Spark. The fields are those of sparksql.Options.
@@ -101,7 +108,7 @@ const DefaultEnv = "default"
 func Default() Config {
 	return Config{
 		Env: DefaultEnv, Timezone: Zone{time.UTC}, TagSeparator: "|", Store: "dqsweep.db", RecheckDays: 7,
-		CatchUpDays: 31, DormantDays: 30, SchemaGraceDays: 7,
+		CatchUpDays: 31, DormantDays: 30, SchemaGraceDays: 7, Retention: Retention{SamplesDays: 90, RunsDays: 180},
 		Samples: true, Sensitivity: 1, Engine: "auto", Memory: 1 << 30, Format: "table", FailOn: "fail", Alerts: alerts.DefaultSettings(),
 	}
 }

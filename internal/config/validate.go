@@ -19,7 +19,7 @@ const (
 func (c *Config) validate() error {
 	problems := []error{
 		suggest.OneOf("engine", c.Engine, "auto", "native", "spark"),
-		suggest.OneOf("format", c.Format, "table", "json"),
+		suggest.OneOf("format", c.Format, "table", "json", "csv"),
 		suggest.OneOf("fail-on", c.FailOn, "fail", "warn", "never"),
 		require(c.Memory >= minMemory, "memory is %d bytes; allow at least 1MiB, with its unit", c.Memory),
 		require(c.Workers >= 0 && c.Workers <= maxWorkers, "workers is %d; it must be from 1 to %d, or 0 for one a core", c.Workers, maxWorkers),
@@ -27,6 +27,8 @@ func (c *Config) validate() error {
 		require(c.CatchUpDays >= 0 && c.CatchUpDays <= checks.Horizon, "catch_up_days is %d; it must be from 0 to %d", c.CatchUpDays, checks.Horizon),
 		require(c.DormantDays >= 0 && c.DormantDays <= maxDates, "dormant_days is %d; it must be from 1 to %d, or 0 for never", c.DormantDays, maxDates),
 		require(c.SchemaGraceDays >= 0, "schema_grace_days is %d; it must be 0 or more", c.SchemaGraceDays),
+		require(c.Retention.SamplesDays >= 1 && c.Retention.SamplesDays <= maxDates, "retention.samples_days is %d; it must be from 1 to %d", c.Retention.SamplesDays, maxDates),
+		require(c.Retention.RunsDays >= 1 && c.Retention.RunsDays <= maxDates, "retention.runs_days is %d; it must be from 1 to %d", c.Retention.RunsDays, maxDates),
 		c.Databases.validate(),
 		require(c.Sensitivity >= 0.1 && c.Sensitivity <= 10, "sensitivity is %g; it must be from 0.1 to 10", c.Sensitivity),
 		require(strings.TrimSpace(c.TagSeparator) != "" && !strings.ContainsAny(c.TagSeparator, `()"`), "tag_separator is %q; choose a sign such as | or ;", c.TagSeparator),

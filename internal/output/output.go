@@ -27,6 +27,9 @@ type Printer interface {
 // New returns the Printer of a format: table or json. A table lists passes and
 // skips only if they are among the statuses that were asked for.
 func New(format string, w io.Writer, asked ...results.Status) Printer {
+	if format == "csv" {
+		return newCSV(w)
+	}
 	if format == "json" {
 		return newLines(w)
 	}

@@ -18,13 +18,14 @@ import (
 
 // tablePlan is a table's plan as JSON shows it.
 type tablePlan struct {
-	Table   string           `json:"table"`
-	Periods string           `json:"periods,omitempty"`
-	Checks  []plannedCheck   `json:"checks,omitempty"`
-	Tags    []sheet.Origin   `json:"tags,omitempty"`
-	Work    []plannedWork    `json:"work,omitempty"`
-	Empty   []catalog.Period `json:"empty,omitempty"`
-	Errors  []string         `json:"errors,omitempty"`
+	Table    string           `json:"table"`
+	Periods  string           `json:"periods,omitempty"`
+	Settings []runner.Setting `json:"settings,omitempty"`
+	Checks   []plannedCheck   `json:"checks,omitempty"`
+	Tags     []sheet.Origin   `json:"tags,omitempty"`
+	Work     []plannedWork    `json:"work,omitempty"`
+	Empty    []catalog.Period `json:"empty,omitempty"`
+	Errors   []string         `json:"errors,omitempty"`
 }
 
 type plannedCheck struct {
@@ -60,7 +61,7 @@ func Plans(w io.Writer, format string, plans []runner.TablePlan, explain func(*m
 }
 
 func showPlan(plan runner.TablePlan, explain func(*measure.Task) []string) tablePlan {
-	shown := tablePlan{Table: plan.Table, Periods: plan.Dating, Tags: plan.Origins, Empty: plan.Empty}
+	shown := tablePlan{Table: plan.Table, Periods: plan.Dating, Settings: plan.Settings, Tags: plan.Origins, Empty: plan.Empty}
 	for _, check := range plan.Checks {
 		planned := plannedCheck{Check: check.Kind, Rule: check.Rule, Column: check.Column}
 		if check.Err != nil {
@@ -86,6 +87,9 @@ func (p tablePlan) print(w io.Writer) {
 		fmt.Fprintln(w, strings.TrimRight(fmt.Sprintf("  %-22s %s", Plain(label), Plain(text)), " "))
 	}
 	fmt.Fprintln(w, strings.TrimSuffix(Plain(p.Table+", "+p.Periods), ", "))
+	for _, setting := range p.Settings {
+		line(setting.Name, setting.Value+" ("+setting.From+")")
+	}
 	var kinds []string
 	columns := map[string][]string{}
 	for _, check := range p.Checks {

@@ -37,7 +37,7 @@ func (t *table) commit(ctx context.Context) error {
 		hearings = append(hearings, t.passSettled(p, i == len(t.queue)-1))
 	}
 	hearings = append(hearings, t.passStored(next)...)
-	review := t.review(hearings)
+	review := t.review(hearings, ready == len(t.queue))
 	if t.queue = t.queue[ready:]; len(t.queue) == 0 {
 		t.timeline, t.listing = timeline{}, listing{}
 	}
@@ -62,23 +62,31 @@ func (t *table) commit(ctx context.Context) error {
 	return t.report(hearings)
 }
 
-// review returns the step that takes the hearings' results to the table's incidents.
-func (t *table) review(hearings []*hearing) func(*results.Ledger) error {
-	if t.Review == nil {
-		return nil
-	}
+// review returns the step that takes the hearings' results to the table's incidents, and with the last of them writes its notes.
+func (t *table) review(hearings []*hearing, last bool) func(*results.Ledger) error {
 	batch := incidents.Batch{Name: t.name, Run: t.id, Table: t.description, Dating: t.dating, Partitions: t.partitions}
 	for _, h := range hearings {
 		if h.rejudging || h.unchanged {
 			batch.Unreported = append(batch.Unreported, h.evidence.Period)
 		}
 	}
-	return func(ledger *results.Ledger) error { return t.Review(ledger, batch) }
+	return func(ledger *results.Ledger) (err error) {
+		if last {
+			err = t.writeNotes(ledger)
+		}
+		if err != nil || t.Review == nil {
+			return err
+		}
+		return t.Review(ledger, batch)
+	}
 }
 
 // passStored walks over the stored periods before a date, and returns those to rejudge.
 func (t *table) passStored(before catalog.Period) (hearings []*hearing) {
 	for _, record := range t.timeline.takeBefore(before) {
+		if rows := record.Measurements[rowsSlot]; !t.teaches(record.Period, rows != nil && rows.Open) {
+			continue
+		}
 		if record.Period <= t.timeline.stale && t.suite.Learns() {
 			// A measurement of earlier files must not turn the error of the present ones into a pass.
 			answers := map[string]*results.Stored{}
@@ -119,8 +127,14 @@ func (t *table) passSettled(p *period, last bool) *hearing {
 		t.timeline.undated = undatedOf(p, answers)
 		return h
 	}
+	if rows := *answers[rowsSlot]; rows.Open != p.open {
+		rows.Open, rows.Run = p.open, max(rows.Run, t.id)
+		p.measured[rowsSlot], changed = &rows, true
+	}
+	t.noteUnmatched(p.date)
+	h.evidence.Standing = t.standing(p, h.evidence.History)
 	// Any change to a table with a date column changes the files of all its periods; most have no news.
-	h.unchanged = p.recheck && t.dating.DateColumn != "" && !changed && !slices.ContainsFunc(p.questions, func(q *question) bool {
+	h.unchanged = p.recheck && t.dating.DateColumn != "" && !changed && len(p.rulings) == 0 && !slices.ContainsFunc(p.questions, func(q *question) bool {
 		return answers[q.slot] != nil && answers[q.slot].Err != nil
 	})
 	h.evidence.First, h.evidence.Missing = max(t.first, answers[rowsSlot].First), p.missing
@@ -129,7 +143,12 @@ func (t *table) passSettled(p *period, last bool) *hearing {
 	}
 	if h.evidence.TooEarly() {
 		h.update.Measurements = nil // retention may have dropped a partition whose history is still good
-	} else if t.timeline.add(p.date, record.Measurements, p.measured); changed {
+		return h
+	}
+	if t.teaches(p.date, p.open) {
+		t.timeline.add(p.date, record.Measurements, p.measured)
+	}
+	if changed {
 		t.timeline.stale = max(p.date, p.date.Add(checks.Horizon))
 	}
 	return h

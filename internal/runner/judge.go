@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 
 	"dqsweep/catalog"
 	"dqsweep/internal/checks"
@@ -32,9 +33,22 @@ func (t *table) newHearing(date catalog.Period, answers map[string]*results.Stor
 		h.evidence.Measurements[slot] = &answer.Measurement
 	}
 	if date != catalog.Undated {
-		h.evidence.History = t.timeline.before(date)
+		h.evidence.History, h.evidence.Unborn = t.timeline.before(date), t.unborn(date)
 	}
 	return h
+}
+
+// standing says where one of the run's own periods stands.
+func (t *table) standing(p *period, history []checks.Snapshot) checks.Standing {
+	s := checks.Standing{Open: p.open, Unborn: t.unborn(p.date), Age: t.age(p.date), Rulings: map[checks.Target]checks.Verdict{}}
+	maps.Copy(s.Rulings, p.rulings)
+	if s.Excuse, s.Unwanted = t.excuse(p.date, history); s.Unwanted && t.leftAlone(p.date) {
+		s.Rulings[checks.Target{Kind: "rows"}] = s.Excuse // a snapshot keeps its last rows for ever
+	}
+	if p.date == t.driftDate && t.driftRuling.Reason != "" {
+		s.Rulings[checks.Target{Kind: "schema"}] = t.driftRuling
+	}
+	return s
 }
 
 // undatedOf picks the measurement that says most about the rows with no date.

@@ -8,6 +8,7 @@ import (
 
 	"dqsweep/catalog"
 	"dqsweep/internal/storage"
+	"dqsweep/internal/warehouse"
 	"dqsweep/measure"
 )
 
@@ -37,6 +38,32 @@ func (in *input) listable() bool {
 
 func (in *input) empty() bool {
 	return in.listable() && !slices.ContainsFunc(in.partitions, func(p catalog.Partition) bool { return len(p.Files) > 0 })
+}
+
+// scannable reports whether the native engine can open the files.
+func (in *input) scannable() bool {
+	return !slices.ContainsFunc(in.partitions, func(p catalog.Partition) bool {
+		return p.Format != catalog.Parquet || slices.ContainsFunc(p.Files, func(f catalog.File) bool { return f.ErasureCoded })
+	})
+}
+
+// files returns the files of all the partitions. A nil input has none.
+func (in *input) files() (files []catalog.File) {
+	for i := 0; in != nil && i < len(in.partitions); i++ {
+		files = append(files, in.partitions[i].Files...)
+	}
+	return files
+}
+
+// extends reports whether the input still has every file of an earlier one, as it was.
+func (in *input) extends(earlier *input) bool {
+	now := map[string]catalog.File{}
+	for _, file := range in.files() {
+		now[file.Path] = file
+	}
+	return in.err == nil && !slices.ContainsFunc(earlier.files(), func(file catalog.File) bool {
+		return now[file.Path].Size != file.Size || !now[file.Path].Modified.Equal(file.Modified)
+	})
 }
 
 // list finds the files of some periods, and of those that their windows reach.
@@ -96,9 +123,24 @@ func (t *table) relist(ctx context.Context, dates []catalog.Period) {
 	}
 	t.partitions = partitions
 	t.list(ctx, dates)
-	for _, q := range t.questions {
-		t.refreshReference(ctx, q)
+	t.refer(ctx, dates, true)
+}
+
+// inputOf returns a period's files, listing them if the run has not.
+func (t *table) inputOf(ctx context.Context, date catalog.Period) *input {
+	if in := t.inputs[date]; in != nil {
+		return in
 	}
+	return t.listWhole(ctx, t.description, partitionsOf(t.dating, t.partitions, date))
+}
+
+func partitionsOf(dating warehouse.Dating, partitions []catalog.Partition, date catalog.Period) (found []catalog.Partition) {
+	for _, partition := range partitions {
+		if dating.PeriodOf(partition) == date {
+			found = append(found, partition)
+		}
+	}
+	return found
 }
 
 func (t *table) window() (periods int) {

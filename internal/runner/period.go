@@ -1,9 +1,12 @@
 package runner
 
 import (
+	"fmt"
 	"slices"
 
 	"dqsweep/catalog"
+	"dqsweep/internal/calendar"
+	"dqsweep/internal/checks"
 	"dqsweep/measure"
 	"dqsweep/planner"
 	"dqsweep/results"
@@ -18,6 +21,12 @@ type period struct {
 	questions []*question
 	// recheck is set if the period was not asked for, but its files have changed.
 	recheck bool
+	// open is set if the period may still grow.
+	open bool
+	// listed is the input that is with an engine.
+	listed *input
+	// rulings stand in for the answers of the references that cannot be used.
+	rulings map[checks.Target]checks.Verdict
 
 	// cached holds the digests of the stored measurements, by slot.
 	cached map[string]int64
@@ -53,6 +62,26 @@ func (p *period) remember(record results.Record) {
 	}
 }
 
+// pose chooses a period's questions: none of the columns that it does not have yet, and each reference as of its date.
+func (t *table) pose(p *period) {
+	if p.date == catalog.Undated || len(t.births)+len(t.references) == 0 {
+		return
+	}
+	standing := checks.Standing{Unborn: t.unborn(p.date)}
+	p.questions = slices.DeleteFunc(slices.Clone(t.questions), func(q *question) bool { return q.Kind == measure.Unmatched || !standing.Asks(q.Spec) })
+	p.rulings = map[checks.Target]checks.Verdict{}
+	for _, ref := range t.references {
+		if _, unborn := standing.Unborn[ref.check.Column]; unborn {
+			continue
+		}
+		if q, ruling := t.ask(ref, p.date); q != nil {
+			p.questions = append(p.questions, q)
+		} else if ruling.Reason != "" {
+			p.rulings[ref.check.Target()] = ruling
+		}
+	}
+}
+
 // unanswered returns the questions that have no answer for the files as last
 // listed. It answers by itself what needs no engine.
 func (t *table) unanswered(p *period) []*question {
@@ -62,6 +91,7 @@ func (t *table) unanswered(p *period) []*question {
 		t.answer(p, p.questions[0], measure.Measurement{Err: own.err})
 		return nil
 	}
+	t.pose(p)
 	var open []*question
 	for _, q := range p.questions {
 		digest, inputs := t.digest(q, p.date), t.inputsOf(q, p.date)
@@ -87,14 +117,15 @@ func (t *table) settle(p *period) {
 	own := t.inputs[p.date]
 	p.settled, p.files, p.missing = true, own.fingerprint, t.dating.ByPartition() && len(own.partitions) == 0
 	for _, answer := range p.measured {
-		answer.Files = p.files
+		answer.Files, answer.Open = p.files, p.open
 	}
 }
 
 // assign plans what the table's unsettled periods still need.
-func (t *table) assign() []planner.Assignment {
-	request := planner.Request{Source: measure.Source{Table: t.description}, DateColumn: t.dating.DateColumn}
-	included := map[*input]bool{}
+func (t *table) assign() (assignments []planner.Assignment) {
+	// A task asks all its periods the same, so periods that use different copies of a reference are planned apart.
+	var requests []*planner.Request
+	byEditions, included := map[string]*planner.Request{}, map[*planner.Request]map[*input]bool{}
 	for _, p := range t.queue {
 		if p.settled {
 			continue
@@ -104,20 +135,48 @@ func (t *table) assign() []planner.Assignment {
 			t.settle(p)
 			continue
 		}
+		editions := t.editionsOf(p.date)
+		request := byEditions[editions]
+		if request == nil {
+			request = &planner.Request{Source: measure.Source{Table: t.description}, DateColumn: t.dating.DateColumn}
+			requests, byEditions[editions], included[request] = append(requests, request), request, map[*input]bool{}
+		}
 		need := planner.Need{Period: p.date, Undecodable: p.undecodable}
-		p.asked = map[string]int64{}
+		p.asked, p.listed = map[string]int64{}, t.inputs[p.date]
 		for _, q := range open {
 			need.Specs, p.asked[q.slot] = append(need.Specs, q.Spec), t.digest(q, p.date)
 			for _, in := range t.inputsOf(q, p.date) {
-				if !included[in] {
-					included[in] = true
+				if !included[request][in] {
+					included[request][in] = true
 					request.Partitions = append(request.Partitions, in.partitions...)
 				}
 			}
 		}
 		request.Needs = append(request.Needs, need)
 	}
-	return planner.Plan(request, t.Planner)
+	for _, request := range requests {
+		assignments = append(assignments, planner.Plan(*request, t.Planner)...)
+	}
+	return assignments
+}
+
+func (t *table) editionsOf(date catalog.Period) (key string) {
+	for _, ref := range t.references {
+		key += fmt.Sprintf("%p", ref.at[date])
+	}
+	return key
+}
+
+// overlookAppends keeps the files that were listed at the start for the periods
+// that are being appended to, unless one of those files has changed or gone.
+func (t *table) overlookAppends() {
+	for _, p := range t.queue {
+		// With a date column, all periods share the files that today's rows are added to.
+		shared := t.dating.DateColumn != "" && (t.Schedule.Rhythm == calendar.Streaming || p.date == catalog.Undated && t.queue[len(t.queue)-1].open)
+		if (p.open || shared) && !p.settled && p.listed != nil && t.inputs[p.date].extends(p.listed) {
+			t.inputs[p.date] = p.listed
+		}
+	}
 }
 
 // accept files an engine's answers under their period.

@@ -1,9 +1,11 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 
 	"dqsweep/catalog"
+	"dqsweep/internal/calendar"
 	"dqsweep/internal/checks"
 	"dqsweep/internal/sheet"
 	"dqsweep/measure"
@@ -14,7 +16,9 @@ import (
 type TablePlan struct {
 	Table string
 	// Dating says how the table falls into periods.
-	Dating      string
+	Dating string
+	// Settings say what is expected of it, and why.
+	Settings    []Setting
 	Checks      []checks.Check
 	Assignments []planner.Assignment
 	// Origins say where each tag came from.
@@ -25,6 +29,14 @@ type TablePlan struct {
 	Errors []*measure.Error
 }
 
+// Setting is a table's schedule, lag, state, max_age or priority.
+type Setting struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	// From is sheet, configuration, inferred or default.
+	From string `json:"from"`
+}
+
 // Plan tells what Run would do with an empty store. It reads no rows.
 func Plan(ctx context.Context, options Options, request Request) ([]TablePlan, error) {
 	options.Store = nil
@@ -32,23 +44,24 @@ func Plan(ctx context.Context, options Options, request Request) ([]TablePlan, e
 	if err != nil {
 		return nil, err
 	}
-	tables, err := r.prepare(ctx)
+	tables, err := r.prepare(ctx, r.Tables)
 	if err != nil {
 		return nil, err
 	}
 	plans := make([]TablePlan, len(tables))
 	for i, t := range tables {
-		plans[i] = t.plan()
+		plans[i] = t.plan(ctx)
 	}
 	return plans, nil
 }
 
-func (t *table) plan() TablePlan {
+func (t *table) plan(ctx context.Context) TablePlan {
 	if t.err != nil {
 		return TablePlan{Table: t.name, Errors: []*measure.Error{t.err}}
 	}
 	plan := TablePlan{Table: t.name, Dating: t.dating.String(), Checks: t.suite.Checks, Assignments: t.assign()}
 	plan.Origins = t.Sheet.Origins(t.description, t.Separator)
+	plan.Settings = t.settings(ctx)
 	told := map[measure.Error]bool{}
 	for _, p := range t.queue {
 		switch in := t.inputs[p.date]; {
@@ -60,4 +73,43 @@ func (t *table) plan() TablePlan {
 		}
 	}
 	return plan
+}
+
+// settings returns those in force on the last date. The ones that say nothing are left out.
+func (t *table) settings(ctx context.Context) (settings []Setting) {
+	configured := calendar.Declared(t.name, t.TableSettings, nil)
+	add := func(name, value, configured string, declared, inferred bool) {
+		from := "default"
+		switch {
+		case configured != "":
+			from = "configuration"
+		case declared:
+			from = "sheet"
+		case inferred:
+			from = "inferred"
+		}
+		settings = append(settings, Setting{name, value, from})
+	}
+	if !t.dating.Snapshot() {
+		schedule, earlier := t.schedule(t.periodOf(t.lastDate()), nil)
+		if t.streaming && schedule.Rhythm == calendar.Daily {
+			schedule.Rhythm = calendar.Streaming
+		}
+		add("schedule", schedule.String(), configured.Schedule, t.Schedule.Rhythm != "", len(earlier) > 0 || t.streaming)
+		lag := t.Lag
+		if !t.HasLag {
+			lag = cmp.Or(t.inferredLag, t.inferLag(ctx, earlier))
+		}
+		add("lag", lagText(lag), configured.Lag, t.HasLag, lag > 0)
+	}
+	if t.State.Life != "" {
+		add("state", t.State.String(), configured.State, true, false)
+	}
+	if t.MaxAge > 0 {
+		add("max_age", checks.Length(t.MaxAge), configured.MaxAge, true, false)
+	}
+	if t.Priority != 0 {
+		add("priority", t.Priority.String(), configured.Priority, true, false)
+	}
+	return settings
 }

@@ -55,7 +55,7 @@ func (r *run) round(parent context.Context, tables []*table) ([]*table, error) {
 		engines.Add(1)
 		group.Go(guarded(func() error {
 			defer engines.Done()
-			engine.Measure(ctx, tasks[name], func(outcome measure.Outcome) {
+			r.stopwatch.Engine(string(name), engine).Measure(ctx, tasks[name], func(outcome measure.Outcome) {
 				// What fails because the run is stopping says nothing about the data.
 				if ctx.Err() == nil {
 					inboxes[outcome.Task] <- delivery{name, outcome}
@@ -138,6 +138,7 @@ func (t *table) advance(ctx context.Context, batch []delivery) error {
 	}
 	if len(measured) > 0 {
 		t.relist(ctx, dates)
+		t.overlookAppends()
 	}
 	if ctx.Err() != nil {
 		return nil // a listing that was cut short proves nothing

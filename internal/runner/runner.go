@@ -16,15 +16,18 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"dqsweep/catalog"
+	"dqsweep/internal/calendar"
 	"dqsweep/internal/checks"
 	"dqsweep/internal/incidents"
 	"dqsweep/internal/sheet"
+	"dqsweep/internal/stopwatch"
 	"dqsweep/internal/storage"
 	"dqsweep/internal/warehouse"
 	"dqsweep/measure"
@@ -54,12 +57,31 @@ type Options struct {
 	Store *results.Store
 	// Review, unless it is nil, runs inside the transaction of each commit.
 	Review func(*results.Ledger, incidents.Batch) error
+	// TableSettings override the schedules, lags and states of the sheet.
+	TableSettings []calendar.Entry
+	// Rename, unless it is nil, gives a referenced table its name in this environment.
+	Rename func(table string) string
+	// CatchUpDays is how far back a sweep goes for the periods that earlier sweeps missed.
+	CatchUpDays int
+	// DormantDays is how long a table must have been silent, when first swept, to be dormant. With 0 none is.
+	DormantDays int
+	// SchemaGraceDays is how long a change to the sheet may wait to be deployed.
+	SchemaGraceDays int
+	// Now tells which period is still going on. The default is time.Now.
+	Now func() time.Time
 	// Fresh ignores stored measurements of the requested periods.
 	Fresh bool
 	// RetryDelay is the pause before changed files are read again. The default is 2 s.
 	RetryDelay time.Duration
 	Log        *slog.Logger
 }
+
+// The commands that differ from a check. A sweep stands on the morning after its date, and adds
+// the periods that have come due since the last one; a backfill stands at its own end.
+const (
+	Sweep    = "sweep"
+	Backfill = "backfill"
+)
 
 // Request says what to check.
 type Request struct {
@@ -75,11 +97,13 @@ type Request struct {
 	OpenIncidents bool
 	// RecheckDays adds the periods of so many earlier days whose files have changed since they were checked.
 	RecheckDays int
+	// Deadline, unless it is zero, is when to stop and list what is left.
+	Deadline time.Time
 }
 
 // Observer follows a run. Its methods are called one at a time.
 type Observer interface {
-	// Planned tells how many periods the run will judge.
+	// Planned tells how many more periods the run will judge. With a deadline it is called for each wave of tables.
 	Planned(periods int)
 	// Judged hands over the results of some periods of a table, once they are stored.
 	Judged(periods int, results []results.Result) error
@@ -95,15 +119,20 @@ type Summary struct {
 	Rejudged int
 	// Snapshots counts the tables that SkipSnapshots passed over.
 	Snapshots int
+	// Unreached counts the tables that were left, or left unfinished, at the deadline.
+	Unreached int
 }
 
 // run is the state of one call of Run or Plan.
 type run struct {
 	Options
 	Request
-	id      results.Run
-	names   []string
-	sources sources
+	id        results.Run
+	names     []string
+	sources   sources
+	stopwatch stopwatch.Stopwatch
+	now       time.Time
+	today     catalog.Period
 
 	mu       sync.Mutex
 	observer Observer
@@ -115,7 +144,14 @@ func newRun(ctx context.Context, options Options, request Request) (r *run, err 
 	options.RetryDelay = cmp.Or(options.RetryDelay, 2*time.Second)
 	options.Settings.Zone = cmp.Or(options.Settings.Zone, time.UTC)
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	r = &run{Options: options, Request: request}
+	if options.Rename == nil {
+		options.Rename = func(table string) string { return table }
+	}
+	r = &run{Options: options, Request: request, now: time.Now()}
+	if options.Now != nil {
+		r.now = options.Now()
+	}
+	r.today = catalog.Day(r.now.In(options.Settings.Zone))
 	r.names, err = options.Catalog.Tables(ctx)
 	return r, err
 }
@@ -131,38 +167,74 @@ func Run(ctx context.Context, options Options, request Request, observer Observe
 	if r.id, err = r.Store.BeginRun(ctx, request.Command); err != nil {
 		return Summary{}, err
 	}
-	tables, err := r.prepare(ctx)
+	waves, err := r.waves(ctx)
 	if err != nil {
 		return r.summary, err
 	}
-	periods := 0
-	for _, t := range tables {
-		periods += t.reported()
+	inTime := ctx
+	if !r.Deadline.IsZero() {
+		var cancel func()
+		inTime, cancel = context.WithDeadlineCause(ctx, r.Deadline, errDeadline)
+		defer cancel()
 	}
-	r.summary.Tables = len(tables)
-	observer.Planned(periods)
-	for len(tables) > 0 {
-		if tables, err = r.round(ctx, tables); err != nil {
+	for i, names := range waves {
+		tables, err := r.wave(inTime, names)
+		if errors.Is(err, errDeadline) {
+			err = r.reportUnreached(slices.Concat(waves[i:]...), tables)
+			return r.summary, cmp.Or(err, r.finish(ctx))
+		}
+		if err != nil {
 			return r.summary, err
 		}
 	}
-	return r.summary, r.Store.FinishRun(ctx, r.id)
+	return r.summary, r.finish(ctx)
 }
 
+func (r *run) finish(ctx context.Context) error {
+	if err := r.Store.RecordTimings(ctx, r.id, r.stopwatch.Timings()); err != nil {
+		return err
+	}
+	return r.Store.FinishRun(ctx, r.id)
+}
+
+// wave checks some tables. It returns those that it prepared, with whatever is left in their queues.
+func (r *run) wave(ctx context.Context, names []string) ([]*table, error) {
+	tables, err := r.prepare(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	periods := 0
+	for _, t := range tables {
+		periods += len(t.queued())
+	}
+	r.observer.Planned(periods)
+	for unfinished := slices.Clone(tables); len(unfinished) > 0 && err == nil; {
+		unfinished, err = r.round(ctx, unfinished)
+	}
+	for _, t := range tables {
+		if len(t.queue) == 0 {
+			r.summary.Tables++
+		}
+	}
+	return tables, err
+}
+
+func (r *run) lastDate() catalog.Period { return r.Dates[len(r.Dates)-1] }
+
 // prepare sets up the tables that have periods to check.
-func (r *run) prepare(ctx context.Context) ([]*table, error) {
-	descriptions := r.Catalog.Describe(ctx, r.Tables)
-	prepared := make([]*table, len(r.Tables))
+func (r *run) prepare(ctx context.Context, names []string) ([]*table, error) {
+	descriptions := r.Catalog.Describe(ctx, names)
+	prepared := make([]*table, len(names))
 	var group errgroup.Group
 	group.SetLimit(parallelTables)
-	for i, name := range r.Tables {
+	for i, name := range names {
 		group.Go(guarded(func() (err error) {
 			prepared[i], err = r.prepareTable(ctx, name, descriptions[i])
 			return err
 		}))
 	}
-	if err := errors.Join(group.Wait(), context.Cause(ctx)); err != nil {
-		return nil, err
+	if err := cmp.Or(group.Wait(), context.Cause(ctx)); err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	var tables []*table
 	for _, t := range prepared {

@@ -27,8 +27,8 @@ func (t *table) loadTimeline(ctx context.Context) error {
 	if t.timeline.loaded {
 		return nil
 	}
-	from, to := t.queue[len(t.queue)-t.reported()].date, t.queue[len(t.queue)-1].date
-	if t.suite.Learns() {
+	from, to := t.queued()[0], t.queue[len(t.queue)-1].date
+	if t.suite.Learns() || t.dating.DateColumn != "" && t.Schedule.Interval() > 1 {
 		from, to = from.Add(-checks.Horizon), max(to, to.Add(checks.Horizon))
 	}
 	records, err := t.Store.Load(ctx, t.name, max(from, catalog.Undated+1), to)

@@ -1,0 +1,162 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/calendar"
+	"dqsweep/internal/checks"
+)
+
+// expectation is what a run expects of a table's periods.
+type expectation struct {
+	calendar.Profile
+	// dates are the periods that have a partition, ascending.
+	dates []catalog.Period
+	// asOf is the day whose morning after the run stands on.
+	asOf catalog.Period
+	// inferredLag excuses only periods later than all of dates: one that was overtaken is not merely late.
+	inferredLag int
+	// streaming is set for a table that fills throughout the day.
+	streaming bool
+}
+
+func (r *run) declared(table string) calendar.Declaration {
+	var cells map[string]string
+	if documented := r.Sheet[strings.ToLower(table)]; documented != nil {
+		cells = documented.Settings
+	}
+	return calendar.Declared(table, r.TableSettings, cells)
+}
+
+// datesOf returns the periods that have a partition, ascending.
+func datesOf(periodOf func(catalog.Partition) catalog.Period, partitions []catalog.Partition) (dates []catalog.Period) {
+	for _, partition := range partitions {
+		if date := periodOf(partition); date != catalog.Undated {
+			dates = append(dates, date)
+		}
+	}
+	slices.Sort(dates)
+	return slices.Compact(dates)
+}
+
+// lookAhead settles what is expected of the table. It returns the mistakes in what was declared.
+func (t *table) lookAhead(ctx context.Context) (problems []error) {
+	t.Profile, problems = t.declared(t.name).Parse()
+	if t.dating.ByPartition() {
+		t.dates = datesOf(t.dating.PeriodOf, t.partitions)
+	}
+	dater := t.description.Column(t.dating.DateColumn)
+	t.streaming = t.Schedule.Rhythm == calendar.Streaming || t.Schedule.Rhythm == "" && !t.dating.Monthly &&
+		(checks.HourColumn(t.description, t.dating.Columns, t.dating.Intraday) != nil || dater != nil && dater.Type.Kind != catalog.Date)
+	last := t.periodOf(t.lastDate())
+	if !t.HasLag && len(t.dates) > 0 && t.newest() < last {
+		t.inferredLag = t.inferLag(ctx, t.dates)
+	}
+	yesterday := t.today.Add(-1)
+	switch t.Command {
+	case Sweep:
+		t.asOf = max(t.lastDate(), t.swept().date)
+	case Backfill:
+		// It stands at its own end, unless the table or a sweep shows that time has moved on.
+		t.asOf = max(calendar.End(last), t.swept().date)
+		if len(t.dates) > 0 {
+			t.asOf = max(t.asOf, calendar.End(t.newest()).Add(t.Lag))
+		}
+		t.asOf = min(t.asOf, yesterday)
+	default:
+		t.asOf = yesterday
+	}
+	return problems
+}
+
+// newest returns the latest period that has a partition, or Undated.
+func (e *expectation) newest() catalog.Period {
+	if len(e.dates) == 0 {
+		return catalog.Undated
+	}
+	return e.dates[len(e.dates)-1]
+}
+
+// inferLag looks at when the last of some periods arrived.
+func (t *table) inferLag(ctx context.Context, dates []catalog.Period) int {
+	var arrivals []calendar.Arrival
+	for _, date := range dates[max(0, len(dates)-calendar.LagEvidence):] {
+		if files := t.inputOf(ctx, date).files(); len(files) > 0 {
+			arrivals = append(arrivals, calendar.Arrival{Period: date, At: slices.MinFunc(files, byTime).Modified.In(t.Settings.Zone)})
+		}
+	}
+	return calendar.InferLag(arrivals)
+}
+
+func byTime(a, b catalog.File) int { return a.Modified.Compare(b.Modified) }
+
+// lag is the declared lag, or else the inferred one.
+func (e *expectation) lag() int { return cmp.Or(e.Lag, e.inferredLag) }
+
+// due reports whether a period should be complete, given so many nights of lag.
+func (e *expectation) due(date catalog.Period, lag int) bool {
+	return calendar.Between(calendar.End(date), e.asOf) >= lag
+}
+
+// isOpen reports whether a period may still grow. A check follows a load, so it takes
+// that to be complete unless the period is still going on or the table streams.
+func (t *table) isOpen(date catalog.Period) bool {
+	switch current := date == t.periodOf(t.today); {
+	case t.dating.Snapshot() || date == catalog.Undated || date > t.today:
+		return false
+	case t.Command == Sweep || t.Command == Backfill || t.streaming:
+		return current || !t.due(date, t.Lag)
+	default:
+		return current && (t.Schedule.Rhythm == "" || t.dating.Monthly)
+	}
+}
+
+// schedule returns the one in force at a period, and the earlier periods that it rests on.
+func (t *table) schedule(date catalog.Period, history []checks.Snapshot) (calendar.Schedule, []catalog.Period) {
+	earlier := calendar.Before(t.dates, date)
+	switch {
+	case t.dating.Monthly && t.Schedule.Rhythm != calendar.Irregular:
+		return calendar.Schedule{Rhythm: calendar.Monthly}, earlier
+	case !t.dating.ByPartition() && t.Schedule.Rhythm != "":
+		// The store has only the days that somebody checked: too little to infer a schedule, but enough to find its day.
+		for _, snapshot := range history {
+			earlier = append(earlier, snapshot.Period)
+		}
+	}
+	return t.Schedule.Given(earlier), earlier
+}
+
+// excuse returns the skip that a period gets if it has no rows, and whether it should have none.
+func (t *table) excuse(date catalog.Period, history []checks.Snapshot) (excuse checks.Verdict, unwanted bool) {
+	switch alive := t.State.Alive(date); {
+	case !alive && t.State.Life == calendar.Retired:
+		return checks.Skipped("retired", "the table is "+t.State.String()), true
+	case !alive:
+		return checks.Skipped("off_season", "the table is out of season ("+strings.TrimPrefix(t.State.String(), "seasonal ")+")"), true
+	case t.dating.Snapshot():
+		return excuse, false
+	case t.dormancy.since != catalog.Undated && date > t.dormancy.since:
+		return t.dormancy.excuse(date == t.periodOf(t.lastDate())), false
+	}
+	schedule, earlier := t.schedule(date, history)
+	lag := t.Lag
+	if date > t.newest() {
+		lag = t.lag()
+	}
+	switch {
+	case !schedule.Expects(date, earlier, t.Settings.Holiday):
+		return checks.Skipped("off_schedule", "no rows are expected; the schedule is "+schedule.String()), false
+	case !t.due(date, lag) && lag > 0:
+		return checks.Skipped("not_due", "the period is not yet due; the table's lag is "+lagText(lag)), false
+	case !t.due(date, 0) && date.Monthly(), t.streaming && date == t.today:
+		return checks.Skipped("not_due", "the period is not yet over"), false
+	}
+	return excuse, false
+}
+
+// teaches reports whether a period's measurements belong in the history of later ones.
+func (t *table) teaches(date catalog.Period, open bool) bool { return !open && t.State.Alive(date) }

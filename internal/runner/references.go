@@ -1,0 +1,178 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/calendar"
+	"dqsweep/internal/checks"
+	"dqsweep/measure"
+)
+
+// emptyReference is the reason of the error for a reference that has no rows.
+const emptyReference measure.Reason = "empty_reference"
+
+// reference is what one Ref tag points at, period by period.
+type reference struct {
+	check *checks.Check
+	// name is that of the table. Either shared or err is set.
+	name   string
+	shared *sharedSource
+	err    *measure.Error
+	// copies is set for a dictionary that keeps a full copy for each date.
+	copies bool
+	// at holds the edition that each period is matched against, or nil if it precedes all copies.
+	at map[catalog.Period]*edition
+	// questions holds the check's question as it is asked of each edition.
+	questions map[*edition]*question
+}
+
+// speaker is the one check of a run that reports a reference which cannot be used.
+type speaker struct {
+	table, column string
+	date          catalog.Period
+}
+
+func (t *table) findReferences(ctx context.Context) {
+	for i := range t.suite.Checks {
+		check := &t.suite.Checks[i]
+		if check.Kind != "extra_keys" || check.Rule != "declared" {
+			continue
+		}
+		parts := strings.SplitN(t.description.Column(check.Column).Tags.Ref, ".", 3)
+		if len(parts) < 3 {
+			continue
+		}
+		ref := &reference{check: check, name: t.Rename(parts[0] + "." + parts[1]), at: map[catalog.Period]*edition{}, questions: map[*edition]*question{}}
+		var err error
+		if ref.shared, err = t.share(ctx, ref.name); err != nil {
+			ref.err = measure.AsError(fmt.Errorf("the reference %s.%s: %w", ref.name, parts[2], err), measure.BadDefinition)
+		} else if check.Err == nil {
+			ref.copies = t.keepsCopies(ctx, ref.shared, check.Specs[0].RefColumn)
+		}
+		t.references = append(t.references, ref)
+	}
+}
+
+// refer finds the editions that some periods are matched against, as first listed or as they are now.
+func (t *table) refer(ctx context.Context, dates []catalog.Period, again bool) {
+	for _, ref := range t.references {
+		if ref.shared != nil {
+			t.referTo(ctx, ref, dates, again)
+		}
+	}
+}
+
+func (r *run) referTo(ctx context.Context, ref *reference, dates []catalog.Period, again bool) {
+	shared := ref.shared
+	shared.mu.Lock()
+	defer shared.mu.Unlock()
+	if again {
+		if partitions, err := r.Catalog.Partitions(ctx, shared.table); err == nil {
+			shared.partitions = partitions
+		}
+	}
+	listed := map[catalog.Period]bool{}
+	list := func(date catalog.Period) *edition {
+		found := r.edition(ctx, shared, date, again && !listed[date])
+		listed[date] = true
+		return found
+	}
+	var copies []catalog.Period
+	if ref.copies {
+		copies = datesOf(shared.dating.PeriodOf, shared.partitions)
+	}
+	for _, date := range dates {
+		if ref.at[date] = nil; len(copies) == 0 {
+			ref.at[date] = list(wholeTable)
+		}
+		// A folder with no files yet is no copy, unless there is no other.
+		for _, made := range slices.Backward(calendar.Before(copies, calendar.End(date)+1)) {
+			if ref.at[date] = list(made); ref.at[date].err != nil || !ref.at[date].empty() {
+				break
+			}
+		}
+	}
+}
+
+// fault returns why a period cannot be matched against the reference, or nil.
+func (ref *reference) fault(date catalog.Period) *measure.Error {
+	switch found := ref.at[date]; {
+	case found == nil:
+		return ref.err
+	case found.err != nil:
+		return measure.AsError(fmt.Errorf("the reference %s: %w", ref.name, found.err), measure.StorageFailed)
+	case found.hollow && found.date != wholeTable:
+		return measure.Errorf(emptyReference, "the copy of the reference %s for %s has no rows; load it again", ref.name, found.date)
+	case found.hollow:
+		return measure.Errorf(emptyReference, "the reference %s has no rows; load it again", ref.name)
+	}
+	return nil
+}
+
+// ask returns a reference's question for a period, or else the verdict that stands in for its answer.
+func (t *table) ask(ref *reference, date catalog.Period) (*question, checks.Verdict) {
+	found, fault := ref.at[date], ref.fault(date)
+	switch {
+	case fault != nil && t.sources.speaks(fault, ref, speaker{t.name, ref.check.Column, date}):
+		return nil, checks.Failed(fault)
+	case fault != nil:
+		return nil, checks.Skipped(referenceUnusable, "the reference "+ref.name+" cannot be used, which one error of the run reports")
+	case ref.check.Err != nil:
+		return nil, checks.Verdict{} // the check tells of its own mistake
+	case found == nil:
+		return nil, checks.Skipped("before_first_copy", "the reference "+ref.name+" has no copy as old as the period")
+	}
+	if ref.questions[found] == nil {
+		spec := ref.check.Specs[0]
+		spec.Sources = []*measure.Source{found.source}
+		ref.questions[found] = t.newQuestion(spec)
+	}
+	return ref.questions[found], checks.Verdict{}
+}
+
+const referenceUnusable = "reference_unusable"
+
+// speaks reports whether a check is the first of the run to meet a fault of a reference.
+func (s *sources) speaks(fault *measure.Error, ref *reference, candidate speaker) bool {
+	key := strings.ToLower(ref.name)
+	if ref.err == nil {
+		key = strings.ToLower(fault.Message) // each copy has its own
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.speakers == nil {
+		s.speakers = map[string]speaker{}
+	}
+	if _, taken := s.speakers[key]; !taken {
+		s.speakers[key] = candidate
+	}
+	return s.speakers[key] == candidate
+}
+
+// unmatchedNote lists the recent periods that were checked while a reference could not be used.
+const unmatchedNote = "unmatched"
+
+func (t *table) unusable(date catalog.Period) bool {
+	return slices.ContainsFunc(t.references, func(ref *reference) bool { return ref.fault(date) != nil })
+}
+
+// awaitedReference reports whether a period was checked without a reference that it can now have.
+func (t *table) awaitedReference(date catalog.Period) bool {
+	return slices.Contains(strings.Fields(t.notes[unmatchedNote]), date.String()) && !t.unusable(date)
+}
+
+func (t *table) noteUnmatched(date catalog.Period) {
+	if len(t.references) == 0 {
+		return
+	}
+	dates := slices.DeleteFunc(strings.Fields(t.latestNote(unmatchedNote)), func(text string) bool { return text == date.String() })
+	if t.unusable(date) && !t.dating.Snapshot() {
+		dates = append(dates, date.String())
+	}
+	slices.Sort(dates)
+	t.note(unmatchedNote, strings.Join(dates[max(0, len(dates)-checks.Horizon):], " "))
+}
