@@ -37,7 +37,6 @@ func atEachHive(t *testing.T, database string, test func(t *testing.T, d *desk))
 		d.t, d.dir, d.settings = t, t.TempDir(), config.Default()
 		d.settings.HiveServer, d.settings.Tables = d.server.URI, []string{database + ".*"}
 		d.settings.Sheet, d.settings.Store = filepath.Join(d.dir, "sheet.csv"), filepath.Join(d.dir, "dqsweep.db")
-		defer d.server.Exec(t, "DROP DATABASE IF EXISTS "+database+" CASCADE")
 		test(t, d)
 	}
 	t.Run("hive", func(t *testing.T) { run(t, &desk{server: commonHive4(t).server, metastore: commonHive4(t).metastore}) })

@@ -51,7 +51,7 @@ func Compare(documented *sheet.Table, table *catalog.Table) []Difference {
 	if len(table.Columns) == len(table.PartitionColumns()) {
 		return nil // a folder with no files tells nothing of its columns
 	}
-	// A sheet need not say which columns partition a table.
+	// A sheet need not list the partition columns, or mark them.
 	tellsPartitions := slices.ContainsFunc(documented.Columns, func(c catalog.Column) bool { return c.Partition }) && table.Format.Listable()
 	for _, described := range documented.Columns {
 		if table.Column(described.Name) == nil && !documented.Exempts(described) {
@@ -63,6 +63,7 @@ func Compare(documented *sheet.Table, table *catalog.Table) []Difference {
 		switch {
 		case documented.Exempts(column):
 			continue
+		case described == nil && column.Partition && !tellsPartitions:
 		case described == nil:
 			r.add(UndocumentedColumn, column.Name, "is in the table, but not in the sheet")
 			continue
