@@ -21,6 +21,7 @@ func addSettings(command *cobra.Command) {
 	flags.String("store", usual.Store, "the SQLite `FILE`, or postgres:// address, that keeps results and history")
 	flags.StringSlice("exclude", nil, "leave out the tables that match a `GLOB`")
 	flags.StringSlice("checks", nil, "only these `KINDS` of check, such as rows,duplicates")
+	flags.String("baseline", "", "the `FILE` of tolerances from \"baseline propose\"")
 	flags.String("engine", usual.Engine, "`auto`, native or spark")
 	flags.String("memory", "1GiB", "the native engine's budget, a `SIZE`")
 	flags.Int("workers", 0, "how many files the native engine reads at once (default one a core)")

@@ -19,6 +19,8 @@ type Rule struct {
 	Tables  []string `mapstructure:"tables"`
 	Columns []string `mapstructure:"columns"`
 	Checks  []string `mapstructure:"checks"`
+	// Names are values of a result's rule: declared, learned, window, or a custom check's name. A check with none is declared.
+	Names []string `mapstructure:"names"`
 	// Severity is fail, warn or off.
 	Severity string `mapstructure:"severity"`
 	// Tolerance is a count, such as 5, or a share of the rows, such as 0.5% or 0.005.
@@ -97,7 +99,8 @@ func (s *Subject) policy(k kind, check Check) policy {
 	for _, rule := range s.Rules {
 		if len(rule.Tables) > 0 && !Matches(s.Table.FullName(), rule.Tables...) ||
 			len(rule.Columns) > 0 && (check.Column == "" || !Matches(check.Column, rule.Columns...)) ||
-			len(rule.Checks) > 0 && !slices.Contains(rule.Checks, k.name) {
+			len(rule.Checks) > 0 && !slices.Contains(rule.Checks, k.name) ||
+			len(rule.Names) > 0 && !slices.Contains(rule.Names, cmp.Or(check.Rule, declared)) {
 			continue
 		}
 		if rule.Severity != "" {
