@@ -1,7 +1,7 @@
 package teststack
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+
+	"golang.org/x/sync/errgroup"
 
 	"dqsweep/internal/hdfs"
 )
@@ -196,7 +198,7 @@ func (h *HDFS) AwaitReplicas(t testing.TB) {
 	size := int64(100)
 	h.DataNodes[0].await(t, func() error {
 		size++
-		if err := client.WriteFile(context.Background(), h.URL+"/.probe", make([]byte, size)); err != nil {
+		if err := client.WriteFile(t.Context(), h.URL+"/.probe", make([]byte, size)); err != nil {
 			return err
 		}
 		if found := len(h.Replicas(size)); found < len(h.DataNodes) {
@@ -210,15 +212,17 @@ func (h *HDFS) AwaitReplicas(t testing.TB) {
 func (h *HDFS) Upload(t testing.TB, local, path string) string {
 	t.Helper()
 	files := os.DirFS(local)
-	check(t, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
+	var writes errgroup.Group
+	writes.SetLimit(8)
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			writes.Go(func() error {
+				data, err := fs.ReadFile(files, name)
+				return cmp.Or(err, h.FS.WriteFile(t.Context(), h.URL+path+"/"+name, data))
+			})
 		}
-		data, err := fs.ReadFile(files, name)
-		if err != nil {
-			return err
-		}
-		return h.FS.WriteFile(context.Background(), h.URL+path+"/"+name, data)
-	}))
+		return err
+	})
+	check(t, cmp.Or(writes.Wait(), err))
 	return h.URL + path
 }
