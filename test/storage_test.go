@@ -20,21 +20,13 @@ import (
 
 // TestStorage holds every file system to the one contract.
 func TestStorage(t *testing.T) {
-	backends := map[string]func(t *testing.T) (storage.FS, string){
-		"local": func(t *testing.T) (storage.FS, string) { return storage.Local{}, t.TempDir() },
-		"hdfs":  func(t *testing.T) (storage.FS, string) { return commonHDFS(t).FS, commonHDFS(t).URL + "/" + t.Name() },
-	}
 	cases := map[string]func(t *testing.T, fsys storage.FS, root string){
 		"listing": storageListing, "missing": storageMissing, "replacing": storageReplacing,
 		"reading": storageReading, "data files": storageDataFiles,
 	}
-	for backend, open := range backends {
-		for name, test := range cases {
-			t.Run(backend+"/"+name, func(t *testing.T) {
-				fsys, root := open(t)
-				test(t, fsys, root)
-			})
-		}
+	for name, test := range cases {
+		t.Run("local/"+name, func(t *testing.T) { test(t, storage.Local{}, t.TempDir()) })
+		t.Run("hdfs/"+name, func(t *testing.T) { test(t, commonHDFS(t).FS, commonHDFS(t).URL+"/"+t.Name()) })
 	}
 }
 

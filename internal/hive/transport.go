@@ -77,7 +77,7 @@ func (r route) httpTransport() (thrift.TTransport, error) {
 	if err != nil {
 		return nil, err
 	}
-	address := url.URL{Scheme: "http", Host: r.endpoint.String()}
+	address := url.URL{Scheme: "http", Host: r.String()}
 	if r.tls != nil {
 		address.Scheme = "https"
 	}
