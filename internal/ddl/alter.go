@@ -7,6 +7,7 @@ import (
 	"dqsweep/catalog"
 	"dqsweep/internal/drift"
 	"dqsweep/internal/sheet"
+	"dqsweep/internal/suggest"
 )
 
 // Alter writes what turns a table in Hive into the documented one.
@@ -23,6 +24,7 @@ func Alter(dialect Dialect, documented *sheet.Table, table *catalog.Table) (Scri
 	for _, difference := range differences {
 		a.consider(difference)
 	}
+	a.noteRenames()
 	// Comments come last, so that they never declare a key of which a column is missing.
 	a.add()
 	a.drop()
@@ -58,6 +60,16 @@ func (a *alteration) consider(difference drift.Difference) {
 		// Spark cannot drop a column, and other formats find theirs by position.
 		a.retired = append(a.retired, name)
 		a.note("%s is not in the sheet and cannot be dropped safely here, so its comment turns its checks off", name)
+	}
+}
+
+// noteRenames warns of a new column that may be an old one, renamed or mistyped.
+func (a *alteration) noteRenames() {
+	const nearEdits = 2
+	for _, column := range a.added {
+		if old, edits := suggest.Nearest(column.Name, slices.Concat(a.dropped, a.retired)); old != "" && edits <= nearEdits {
+			a.note("%s is added as a new, empty column; if it means %s, mend the sheet instead", column.Name, old)
+		}
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -53,9 +52,9 @@ func newGoogle(t *testing.T) *google {
 	g.HandleFunc("GET /content", func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.RawQuery {
 		case "format=csv&gid=7":
-			io.WriteString(w, clean)
+			fmt.Fprint(w, clean)
 		case "format=xlsx":
-			io.WriteString(w, book)
+			fmt.Fprint(w, book)
 		default:
 			reply(http.StatusBadRequest, loginPage)(w, r)
 		}
@@ -70,7 +69,7 @@ func reply(status int, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Retry-After", "0")
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		fmt.Fprint(w, body)
 	}
 }
 
@@ -136,7 +135,7 @@ func TestTheLastGoodCopyStandsIn(t *testing.T) {
 		"silence":    {1, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, "sheets.timeout", false},
 		"cut short": {1, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "9999")
-			io.WriteString(w, clean)
+			fmt.Fprint(w, clean)
 		}, "unexpected EOF", false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -184,7 +183,7 @@ func (g *google) serviceAccount(t *testing.T) string {
 			t.Error(err)
 		}
 		mentions(t, string(claims), "robot@example.com", "spreadsheets.readonly")
-		io.WriteString(w, `{"access_token": "let-in", "token_type": "Bearer", "expires_in": 3599}`)
+		fmt.Fprint(w, `{"access_token": "let-in", "token_type": "Bearer", "expires_in": 3599}`)
 	})
 	encoded, err := x509.MarshalPKCS8PrivateKey(key)
 	must(t, err)
@@ -214,7 +213,7 @@ func TestAPrivateSheet(t *testing.T) {
 			reply(http.StatusForbidden, `{"error": {"code": 403, "message": "The caller does not have permission", "status": "PERMISSION_DENIED"}}`)(w, r)
 			return
 		}
-		io.WriteString(w, `{"sheets": [
+		fmt.Fprint(w, `{"sheets": [
 			{"properties": {"title": "Anna's", "sheetType": "GRID"}, "merges": [{"startRowIndex": 3, "endRowIndex": 5, "startColumnIndex": 2, "endColumnIndex": 3}]},
 			{"properties": {"sheetId": 7, "title": "Stops"}}, {"properties": {"sheetId": 8, "title": "Empty"}},
 			{"properties": {"sheetId": 9, "title": "Chart", "sheetType": "OBJECT"}}]}`)

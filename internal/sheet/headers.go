@@ -62,11 +62,15 @@ type layout struct {
 
 // spelling is one way to write a header. Of two in one row, that of the lower rank counts.
 type spelling struct {
-	header, text string
-	rank         int
+	header string
+	rank   int
 }
 
-const configuredRank = -1
+const (
+	configuredRank = -1
+	// remarkRank is added to that of a name with a remark, such as "Type (source)".
+	remarkRank = 100
+)
 
 // vocabulary holds spellings by their folded texts.
 type vocabulary map[string]spelling
@@ -75,12 +79,12 @@ func (l layout) vocabulary(configured map[string][]string) vocabulary {
 	v, headers := vocabulary{}, slices.Concat(l.required, l.meaningful, l.other)
 	for _, header := range headers {
 		for rank, text := range append([]string{header}, headerNames[header]...) {
-			v[fold(text)] = spelling{header, text, rank}
+			v[fold(text)] = spelling{header, rank}
 		}
 	}
 	for _, header := range append(headers, ignored) {
 		for _, text := range configured[header] {
-			v[fold(text)] = spelling{header, text, configuredRank}
+			v[fold(text)] = spelling{header, configuredRank}
 		}
 	}
 	delete(v, "")
@@ -104,8 +108,10 @@ func (v vocabulary) lookUp(cell string) spelling {
 	if known, ok := v[fold(cell)]; ok {
 		return known
 	}
-	name, _, _ := strings.Cut(cell, "(") // a remark may follow
-	return v[fold(name)]
+	name, _, _ := strings.Cut(cell, "(")
+	known := v[fold(name)]
+	known.rank += remarkRank
+	return known
 }
 
 // headers returns the header that each cell spells, or "".
@@ -127,9 +133,10 @@ func (l layout) positions(v vocabulary, cells []string) (map[string]int, error) 
 			continue
 		}
 		other := v.lookUp(cells[earlier])
-		undecided := this.rank == other.rank || slices.Contains(l.meaningful, this.header) && min(this.rank, other.rank) != configuredRank
+		decisive := this.header == "column" || slices.Contains(l.meaningful, this.header)
+		undecided := this.rank == other.rank || decisive && min(this.rank, other.rank) != configuredRank
 		if twice && undecided && this.header != "description" {
-			return nil, fmt.Errorf("the headers %q and %q both mean %s; rename one", cells[earlier], cell, this.header)
+			return nil, fmt.Errorf("the headers %q and %q both mean %s; rename one, or list it in sheets.headers under ignore", cells[earlier], cell, this.header)
 		}
 		if !twice || this.rank < other.rank {
 			positions[this.header] = i

@@ -88,7 +88,7 @@ var habits = map[string]func(grid) grid{
 	"upper-case headers": headers(strings.ToUpper),
 	"reversed":           eachRow(func(row []string) []string { slices.Reverse(row); return row }),
 	"extra columns": eachRow(func(row []string) []string {
-		return slices.Concat([]string{"", "№"}, row, []string{"Источник", ""})
+		return slices.Concat([]string{"", "№"}, row, []string{"Type (source)", ""})
 	}),
 	"ragged": eachRow(func(row []string) []string {
 		for row[len(row)-1] == "" {
@@ -212,9 +212,10 @@ func TestASheetThatSaysNothingIsRefused(t *testing.T) {
 		"table,column\n":                        "describes no column",
 		"table,column,owners\na.b,,@anna\n":     "describes no column",
 		"table,colum,key\na.b,c,yes\n":          `row 1: the header row lacks "column"`,
-		"table,column,requried\na.b,c,yes\n":    `row 1: unknown header "requried"; did you mean "required"?`,
+		"table,column,reqired\na.b,c,yes\n":     `row 1: unknown header "reqired"; did you mean "required"?`,
 		"table,column,Ключи\na.b,c,yes\n":       `did you mean "ключ"?`,
 		"table,column,key,Ключ\na.b,c,yes,\n":   `"key" and "Ключ" both mean key`,
+		"Таблица,Атрибут,Поле\na.b,c,d\n":       `"Атрибут" and "Поле" both mean column`,
 		"table,column\ntrips,id\n":              "row 2: write the table as database.table",
 	} {
 		_, err := readFile(t, r, content)
