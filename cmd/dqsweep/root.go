@@ -37,7 +37,7 @@ Start with "dqsweep demo". Flags can also be keys of dqsweep.yaml or DQSWEEP_…
 		SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(newDemo(), newCheck(), newSweep(), newBackfill(), newPlan(), newResults(), newIncidents(), newNotify(), newSheet(), newBaseline(), newDoctor())
+	root.AddCommand(newDemo(), newCheck(), newSweep(), newBackfill(), newPlan(), newResults(), newIncidents(), newNotify(), newReport(), newExport(), newPrune(), newSheet(), newBaseline(), newDoctor())
 	root.InitDefaultCompletionCmd()
 	for _, command := range append(root.Commands(), root) {
 		if command.HasSubCommands() && !command.Runnable() {
