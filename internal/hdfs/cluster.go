@@ -30,7 +30,7 @@ type session struct {
 	*hdfs.Client
 	cluster  *cluster
 	nameNode string
-	// dataNode is the one that was dialled last.
+	// dataNode is the one that was dialled last for the open file.
 	dataNode string
 }
 

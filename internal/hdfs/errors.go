@@ -20,7 +20,7 @@ var (
 	// passingException matches what a NameNode throws while it starts, fails over or is overloaded.
 	passingException = regexp.MustCompile(`(Standby|Retriable|SafeMode|NotReplicatedYet|ObserverRetryOnActive)Exception$`)
 	// The client flattens the errors of a handshake into text.
-	kerberosFailure = regexp.MustCompile(`KDC|KRB|GSS|(?i)kerberos`)
+	kerberosFailure = regexp.MustCompile(`^SASL handshake: .*(KDC|KRB|GSS|(?i:kerberos))`)
 )
 
 // setupError is a fault in the configuration or the credentials. It hides its cause

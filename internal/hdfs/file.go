@@ -34,6 +34,7 @@ func (d *direct) Open(ctx context.Context, address string) (storage.File, error)
 	if err != nil {
 		return nil, failed("open", address, err)
 	}
+	loan.Conn.dataNode = ""
 	reader, err := loan.Conn.Open(name)
 	switch {
 	case err != nil:

@@ -9,6 +9,7 @@ package hive
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,6 +59,9 @@ func (c hiveCatalog) Tables(ctx context.Context) ([]string, error) {
 	names := make([][]string, len(databases))
 	err = inParallel(len(databases), func(i int) error {
 		tables, err := c.tables(ctx, databases[i])
+		if errors.Is(err, errNoTable) {
+			return nil // the database was just dropped
+		}
 		for _, table := range tables {
 			names[i] = append(names[i], databases[i]+"."+table)
 		}

@@ -117,6 +117,8 @@ var kerberosFailure = regexp.MustCompile(`(?i)gss|kerberos|credential|ticket|KDC
 // refusedLogin returns the remedy for a failure to connect that waiting cannot mend.
 func (s *servers[C]) refusedLogin(err error) string {
 	switch cause := err.Error(); {
+	case errors.As(err, new(*net.OpError)):
+		return ""
 	case errors.As(err, new(refusal)):
 		return "the server's log has the details"
 	case strings.Contains(cause, "x509:"):

@@ -4,7 +4,11 @@ import (
 	"context"
 	"io"
 	"sync"
+	"time"
 )
+
+// goodbyeLimit keeps a silent server from holding up the end of a run.
+const goodbyeLimit = 2 * time.Second
 
 // Pool lends each caller a connection of its own, so that cancelling one call
 // breaks no other.
@@ -97,6 +101,7 @@ func (p *Pool[C]) Close() {
 	var goodbyes sync.WaitGroup
 	for _, loan := range idle {
 		goodbyes.Go(func() {
+			defer time.AfterFunc(goodbyeLimit, loan.cut).Stop()
 			loan.Conn.Close()
 			loan.cut()
 		})

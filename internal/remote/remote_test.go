@@ -68,6 +68,28 @@ type link struct{ life context.Context }
 
 func (*link) Close() error { return nil }
 
+// mute is a connection whose server never answers its goodbye.
+type mute struct{ life context.Context }
+
+func (m mute) Close() error {
+	<-m.life.Done()
+	return nil
+}
+
+func TestClosingDoesNotWaitLongForASilentServer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		pool := Pool[mute]{Connect: func(life context.Context) (mute, error) { return mute{life}, nil }}
+		if err := pool.Use(t.Context(), func(mute) error { return nil }); err != nil {
+			t.Fatal(err)
+		}
+		start := time.Now()
+		pool.Close()
+		if waited := time.Since(start); waited != goodbyeLimit {
+			t.Errorf("waited %s", waited)
+		}
+	})
+}
+
 func TestPoolReusesOnlySoundConnections(t *testing.T) {
 	pool := Pool[*link]{Connect: func(life context.Context) (*link, error) { return &link{life}, nil }}
 	borrow := func(ctx context.Context) *Loan[*link] {
