@@ -181,7 +181,7 @@ func Run(ctx context.Context, options Options, request Request, observer Observe
 		tables, err := r.wave(inTime, names)
 		if errors.Is(err, errDeadline) {
 			err = r.reportUnreached(slices.Concat(waves[i:]...), tables)
-			return r.summary, cmp.Or(err, r.finish(ctx))
+			return r.summary, cmp.Or(err, r.finish(context.WithoutCancel(ctx)))
 		}
 		if err != nil {
 			return r.summary, err
