@@ -115,7 +115,7 @@ def test_store_that_is_down(monkeypatch: pytest.MonkeyPatch, caplog: pytest.LogC
         ({"flags": {"checks": "sql"}}, "checked nothing"),
         ({"flags": {"env": ""}}, "--env is empty"),
         ({"date": ""}, "date is empty"),
-        ({"date": "2013-10-02", "fail_on": "fail"}, r"bad data \(1 fail\): FAIL nyc.weather 2013-10-02 rows"),
+        ({"date": "2013-11-01", "fail_on": "fail"}, r"bad data \(1 fail\): FAIL nyc.weather 2013-11-01 rows"),
         ({"store_conn_id": "web"}, "must have the type postgres"),
     ],
 )
