@@ -19,6 +19,9 @@ var tuning = []string{
 	// Many small statements: keep their generated code, and spend little on describing them.
 	"spark.sql.codegen.cache.maxEntries=1000",
 	"spark.sql.ui.explainMode=simple",
+	// Views and old scripts were written for Hive's lenient casts. Spark 4 is strict by default,
+	// and then cannot even read the NULL partition of a text table.
+	"spark.sql.ansi.enabled=false",
 	// A pattern that overflows the stack should fail its task, not end a local driver.
 	"spark.executor.killOnFatalError.depth=0",
 }

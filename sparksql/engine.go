@@ -23,7 +23,6 @@ import (
 	"slices"
 	"time"
 
-	"dqsweep/catalog"
 	"dqsweep/measure"
 )
 
@@ -100,15 +99,8 @@ func (e *Engine) job(ctx context.Context, b *batch, steps, suspects []*step) *jo
 		Sources: append([]*source{}, b.sources...), Steps: append([]*step{}, steps...), Suspects: append([]*step{}, suspects...),
 	}
 	j.Settings["spark.sql.session.timeZone"] = zoneName(e.options.Zone)
-	for _, s := range b.sources {
-		j.hive = j.hive || s.byName
-		if s.byName && s.table.Format != catalog.Text && s.table.Format != catalog.View {
-			// Spark's own reader would take every partition to have the table's format, and count Hudi's dead rows.
-			j.Settings["spark.sql.hive.convertMetastoreParquet"] = "false"
-			j.Settings["spark.sql.hive.convertMetastoreOrc"] = "false"
-		}
-	}
-	j.hive = j.hive || slices.ContainsFunc(b.steps, func(s *step) bool { return s.custom && s.plan.Table.InHive })
+	j.hive = slices.ContainsFunc(b.sources, func(s *source) bool { return s.byName }) ||
+		slices.ContainsFunc(b.steps, func(s *step) bool { return s.custom && s.plan.Table.InHive })
 	return j
 }
 

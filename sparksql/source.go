@@ -18,8 +18,8 @@ type source struct {
 	View  string `json:"view"`
 	Table string `json:"table"`
 	// HiveName is the quoted name by which partitions without files are read.
-	HiveName      string `json:"hive_name"`
-	Transactional bool   `json:"transactional"`
+	HiveName string         `json:"hive_name"`
+	Format   catalog.Format `json:"format"`
 	// Strict makes a bad file fail the queries that reach it. Otherwise it is left out, and reported as a fault.
 	Strict     bool        `json:"strict"`
 	Columns    []*column   `json:"columns"`
@@ -58,7 +58,7 @@ func newSource(view string, from *measure.Source) *source {
 	table := from.Table
 	s := &source{
 		View: view, Table: table.FullName(), HiveName: identifier(table.Database) + "." + identifier(table.Name),
-		Transactional: table.Format == catalog.Transactional, Columns: []*column{}, Partitions: []partition{}, table: table,
+		Format: table.Format, Columns: []*column{}, Partitions: []partition{}, table: table,
 	}
 	for _, p := range from.Partitions {
 		s.Partitions = append(s.Partitions, s.partition(p))

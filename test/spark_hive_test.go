@@ -45,6 +45,9 @@ func TestSparkReadsWhatOnlyHiveKnows(t *testing.T) {
 		"SET hive.exec.dynamic.partition.mode=nonstrict",
 		"CREATE TABLE as_text "+columns+" STORED AS TEXTFILE", "INSERT INTO as_text "+rows,
 		"CREATE TABLE as_orc "+columns+" STORED AS ORC", "INSERT INTO as_orc "+rows,
+		// The table has moved on to Parquet, and its old partitions have not.
+		"CREATE TABLE mixed "+columns+" STORED AS TEXTFILE", "INSERT INTO mixed "+rows,
+		"ALTER TABLE mixed SET SERDE 'org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe'",
 		"CREATE VIEW as_view AS SELECT * FROM as_orc WHERE dt = '2024-03-01'",
 		"CREATE TABLE acid (id int) CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true')",
 	)
@@ -63,6 +66,10 @@ func TestSparkReadsWhatOnlyHiveKnows(t *testing.T) {
 			equal(t, got.of(t, task, march1, "query:total"), measure.Measurement{Rows: 2, Number: 4})
 		}})
 	}
+	mixed := hiveTask(t, c, "formats.mixed", measure.Spec{Kind: measure.Duplicates, Key: []string{"id"}})
+	cases = append(cases, sparkCase{"mixed formats", []*measure.Task{mixed}, func(t *testing.T, got answers) {
+		equal(t, got.of(t, mixed, march1, "duplicates:"), measure.Measurement{Rows: 2, Count: 1, Keys: 1})
+	}})
 	acid, dropped := hiveTask(t, c, "formats.acid", measure.Spec{Kind: measure.Rows}), hiveTask(t, c, "formats.as_view", measure.Spec{Kind: measure.Rows})
 	dropped.Table.Name = "dropped"
 	runCases(t, options, append(cases, sparkCase{"unreadable tables", []*measure.Task{acid, dropped}, func(t *testing.T, got answers) {

@@ -68,6 +68,8 @@ func TestSparkAnswers(t *testing.T) {
 	for i, version := range []string{teststack.Spark3, teststack.Spark4} {
 		t.Run(version, func(t *testing.T) {
 			options := localSpark(t, version, interpreted...)
+			// A site may choose either mode.
+			options.Args = append(options.Args, "--conf", fmt.Sprint("spark.sql.ansi.enabled=", version == teststack.Spark4))
 			cases := []sparkCase{hostileCase(t), badFilesCase(t), conditionsCase(t), queriesCase(t), textsCase(t), patternsCase(t)}
 			for n := range *sparkTables {
 				seed := *sparkSeed + uint64(i)**sparkTables + n

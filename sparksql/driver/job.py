@@ -26,7 +26,7 @@ class Source(TypedDict):
     view: str
     table: str
     hive_name: str
-    transactional: bool
+    format: str
     strict: bool
     columns: list[Column]
     partitions: list[Partition]

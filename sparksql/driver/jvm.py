@@ -33,6 +33,17 @@ class Jvm:
         other.reading.conf().set("spark.sql.parquet.enableVectorizedReader", "false")
         return other
 
+    def through_serde(self, table: str, view: str) -> str:
+        """Returns a name for a Hive table, under which each partition is read with its own SerDe.
+
+        Spark's own readers take every partition to have the table's format, and count Hudi's dead rows.
+        """
+        other = self.session.cloneSession()
+        for file_format in "Parquet", "Orc":
+            other.conf().set("spark.sql.hive.convertMetastore" + file_format, "false")
+        other.table(table).createOrReplaceGlobalTempView(view)
+        return f"{self.session.sparkContext().getConf().get('spark.sql.globalTempDatabase', 'global_temp')}.{view}"
+
     def adopt_thread(self) -> None:
         """Makes the session's settings apply to the calling thread."""
         self.named("org.apache.spark.sql.SparkSession").setActiveSession(self.session)

@@ -105,10 +105,12 @@ class Source:
         if not partitions:
             return []
         try:
-            fields = self.jvm.spark.table(self.source["hive_name"]).schema.jsonValue()["fields"]
-            if self.source["transactional"] and self.unreadable_acid():
+            if self.source["format"] == "transactional" and self.unreadable_acid():
                 self.report(None, "unsupported_file", f"{table} is a Hive ACID table, which Spark cannot read without an extension for it")
                 return []
+            if self.source["format"] != "view":
+                self.source["hive_name"] = self.jvm.through_serde(self.source["hive_name"], self.source["view"])
+            fields = self.jvm.spark.table(self.source["hive_name"]).schema.jsonValue()["fields"]
         except Exception as error:
             self.jvm.raise_if_dead(error)
             self.report(None, "catalog_failed", f"Spark cannot open {table} through Hive: {cause(error)}")
