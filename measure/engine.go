@@ -2,6 +2,7 @@ package measure
 
 import (
 	"context"
+	"time"
 
 	"dqsweep/catalog"
 )
@@ -34,6 +35,8 @@ type Outcome struct {
 	Task         *Task
 	Period       catalog.Period
 	Measurements []Measurement
+	// Took is how long the period was worked on, or 0 if the engine does not know.
+	Took time.Duration
 }
 
 // Failed returns the outcome of a period of which nothing could be measured.

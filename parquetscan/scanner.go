@@ -21,6 +21,7 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+	"time"
 	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
@@ -117,14 +118,18 @@ func (j *job) divide(task *measure.Task) []part {
 }
 
 func (j *job) measure(w *crew.Worker, p part, emit func(measure.Outcome)) error {
+	began := time.Now()
 	s := j.newScan(measure.Source{Table: p.task.Table, Partitions: p.partitions}, p.task.DateColumn, p.periods, p.questions(w))
 	defer s.close()
 	err := w.Try(func() error { return s.read(w) })
+	reading := time.Since(began) / time.Duration(max(len(p.periods), 1))
 	return w.Each(len(p.periods), func(w *crew.Worker, i int) error {
 		if err != nil {
 			emit(p.task.Failed(p.periods[i], measure.AsError(err, measure.Internal)))
 		} else {
-			emit(measure.Outcome{Task: p.task, Period: p.periods[i], Measurements: s.results(w, i)})
+			resumed := time.Now()
+			measurements := s.results(w, i)
+			emit(measure.Outcome{Task: p.task, Period: p.periods[i], Measurements: measurements, Took: reading + time.Since(resumed)})
 		}
 		return nil
 	})

@@ -37,9 +37,9 @@ func (a *App) Prune(ctx context.Context, dryRun bool) error {
 	if dryRun {
 		verb = "would remove"
 	}
-	_, err = fmt.Fprintf(a.stdout, "%s the sample rows dated before %s: of %s, %s and the measurements of %s\n%s from before %s: %s and the records of %s\n",
-		verb, rule.SamplesBefore, output.Count(pruned.Results, "result"), output.Count(cleared, "incident"), output.Count(pruned.Periods, "period"),
-		verb, a.today().Add(-a.Retention.RunsDays), output.Count(pruned.Runs, "superseded run"), output.Count(pruned.Alerts, "sent alert"))
+	_, err = fmt.Fprintf(a.stdout, "%s the sample rows of periods before %s, from %s, %s and %s\n%s %s and the records of %s, from before %s\n",
+		verb, rule.SamplesBefore, output.Count(pruned.Results, "result"), output.Count(cleared, "incident"), output.Count(pruned.Periods, "stored measurement"),
+		verb, output.Count(pruned.Runs, "superseded run"), output.Count(pruned.Alerts, "sent alert"), catalog.Day(rule.RunsBefore))
 	return err
 }
 

@@ -25,10 +25,10 @@ func (b Browser) Scripts(run bool) {
 // Open loads a file afresh. Its absolute path may end with a #fragment.
 func (b Browser) Open(path string) {
 	b.Helper()
-	for _, url := range []string{"about:blank", "file://" + path} {
-		b.call("Page.navigate", params{"url": url}, nil)
-		b.Await(fmt.Sprintf("location.href.startsWith(%q) && document.readyState === 'complete'", url[:5]))
-	}
+	path, fragment, _ := strings.Cut(path, "#")
+	query := fmt.Sprint("?", b.calls) // a new fragment alone would keep the page
+	b.call("Page.navigate", params{"url": "file://" + path + query + "#" + fragment}, nil)
+	b.Await(fmt.Sprintf("location.search === %q && document.readyState === 'complete'", query))
 }
 
 // Eval returns the value of a JavaScript expression, as text.

@@ -20,9 +20,9 @@ func keyOf(r *results.Result) incidents.Key {
 }
 
 // broken returns the incidents that ask for attention, and whatever else is wrong
-// in the latest period and was not accepted: a backfill opens no incident.
+// in the latest judged period and was not accepted: a backfill opens no incident.
 func (t *table) broken() (problems []Problem) {
-	latest := t.latest().period
+	latest := last(t.judged).period
 	badIn := t.badPeriods()
 	known := map[incidents.Key]bool{}
 	for _, incident := range t.incidents[t.name] {
@@ -35,7 +35,7 @@ func (t *table) broken() (problems []Problem) {
 		}
 	}
 	for i := range t.bad {
-		if r, key := &t.bad[i], keyOf(&t.bad[i]); r.Period == latest && !known[key] && !t.Resting[t.name] {
+		if r, key := &t.bad[i], keyOf(&t.bad[i]); r.Period == latest && !known[key] && !t.resting() {
 			problem := Problem{Finding: findingOf(r)}
 			problem.Since, problem.Periods = t.streak(badIn[key])
 			known[key], problems = true, append(problems, problem)
@@ -76,7 +76,7 @@ func (t *table) badPeriods() map[incidents.Key]map[catalog.Period]bool {
 
 // streak returns the first and the count of the latest periods that are all bad.
 func (t *table) streak(bad map[catalog.Period]bool) (since catalog.Period, periods int) {
-	for _, p := range slices.Backward(t.periods) {
+	for _, p := range slices.Backward(t.judged) {
 		if !bad[p.period] {
 			break
 		}

@@ -27,20 +27,21 @@ var (
 func lineOf(r *results.Result) line { return line{scopeOf(r), r.Metric, string(r.Segment)} }
 
 // charts returns the charts that there is room for, and counts the others.
-func (t *table) charts(ctx context.Context, all []results.Series, current []results.Result) (charts []Chart, more int, err error) {
-	if len(t.periods) == 0 {
+func (t *table) charts(ctx context.Context, all []results.Series) (charts []Chart, more int, err error) {
+	if len(t.judged) == 0 {
 		return nil, 0, nil
 	}
 	places := map[catalog.Period]int{}
-	for i, p := range t.periods {
+	for i, p := range t.judged {
 		places[p.period] = i
 	}
-	marks, ranks := t.marks(places), t.ranks(current)
+	marks := t.marks(places)
+	ranks := t.ranks(marks)
 	key := func(s results.Series) line { return line{s.Scope, s.Metric, s.Segment} }
 	series := slices.DeleteFunc(slices.Clone(all), func(s results.Series) bool { return ranks[key(s)] == 0 })
 	slices.SortStableFunc(series, func(a, b results.Series) int { return cmp.Compare(ranks[key(a)], ranks[key(b)]) })
 	chosen := series[:min(len(series), t.share(roomForPoints/t.days, minCharts)+1)]
-	points, err := t.Store.Points(ctx, chosen, t.periods[0].period, t.To)
+	points, err := t.Store.Points(ctx, chosen, t.judged[0].period, t.To)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -74,28 +75,24 @@ func (t *table) marks(places map[catalog.Period]int) map[line]map[int]results.St
 	return marks
 }
 
-// ranks orders what is worth a chart, from 1: the row count, what was bad (the
-// latest first), the means, the other metrics, and those of segments.
-func (t *table) ranks(current []results.Result) map[line]int {
+// ranks orders what is worth a chart, from 1. A count of bad rows that rose only once tells less than a mean does.
+func (t *table) ranks(marks map[line]map[int]results.Status) map[line]int {
 	ranks := map[line]int{rowCount: 1, rowAnomaly: 2}
-	add := func(r *results.Result) {
-		if key := lineOf(r); ranks[key] == 0 && r.Status != results.Error {
-			ranks[key] = len(ranks) + 1
-		}
-	}
-	for i := range slices.Backward(t.bad) {
-		add(&t.bad[i])
-	}
-	for _, wanted := range []func(*results.Result) bool{
-		func(r *results.Result) bool { return r.Metric == "mean" && len(r.Segment) == 0 },
-		func(r *results.Result) bool { return r.Metric != "" && len(r.Segment) == 0 },
-		func(r *results.Result) bool { return r.Metric != "" },
-	} {
-		for i := range current {
-			if wanted(&current[i]) {
-				add(&current[i])
+	add := func(found []results.Result, wanted func(*results.Result) bool) {
+		for i := range found {
+			if r := &found[i]; r.Status != results.Error && wanted(r) && ranks[lineOf(r)] == 0 {
+				ranks[lineOf(r)] = len(ranks) + 1
 			}
 		}
 	}
+	latestBad := slices.Clone(t.bad)
+	slices.Reverse(latestBad)
+	add(latestBad, func(r *results.Result) bool {
+		return r.Metric != "" || r.Period == last(t.judged).period || len(marks[lineOf(r)]) > 1
+	})
+	add(t.current, func(r *results.Result) bool { return r.Metric == "mean" && len(r.Segment) == 0 })
+	add(latestBad, func(*results.Result) bool { return true })
+	add(t.current, func(r *results.Result) bool { return r.Metric != "" && len(r.Segment) == 0 })
+	add(t.current, func(r *results.Result) bool { return r.Metric != "" })
 	return ranks
 }

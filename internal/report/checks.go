@@ -21,7 +21,7 @@ func (t *table) census(ctx context.Context, series []results.Series) (current []
 	if len(t.periods) == 0 {
 		return nil, nil, nil
 	}
-	if current, err = t.results(ctx, results.Selection{Periods: []catalog.Period{t.latest().period}}); err != nil {
+	if current, err = t.results(ctx, results.Selection{Periods: []catalog.Period{last(t.periods).period}}); err != nil {
 		return nil, nil, err
 	}
 	present := map[results.Scope]bool{}
@@ -35,11 +35,11 @@ func (t *table) census(ctx context.Context, series []results.Series) (current []
 	}
 	horizon, earlier := t.horizon(), map[catalog.Period]bool{}
 	for _, scope := range scopes {
-		if last := lastSeen[scope]; last < horizon {
-			gone = append(gone, Check{Subject: subjectOf(scope, "", nil), Period: last, Bad: t.timesBad(scope)})
+		if seen := lastSeen[scope]; seen < horizon {
+			gone = append(gone, Check{Subject: subjectOf(scope, "", nil), Period: seen, Bad: t.timesBad(scope)})
 			delete(lastSeen, scope)
 		} else {
-			earlier[last] = true
+			earlier[seen] = true
 		}
 	}
 	found, err := t.results(ctx, results.Selection{Periods: slices.Collect(maps.Keys(earlier))})
@@ -47,20 +47,20 @@ func (t *table) census(ctx context.Context, series []results.Series) (current []
 }
 
 // lastSeen returns the checks that some series have results of in the days shown, and the last period of each.
-func (t *table) lastSeen(ctx context.Context, series []results.Series) (scopes []results.Scope, last map[results.Scope]catalog.Period, err error) {
+func (t *table) lastSeen(ctx context.Context, series []results.Series) (scopes []results.Scope, seen map[results.Scope]catalog.Period, err error) {
 	points, err := t.Store.Points(ctx, series, t.periods[0].period, t.To)
-	last = map[results.Scope]catalog.Period{}
+	seen = map[results.Scope]catalog.Period{}
 	for i, line := range points {
 		if len(line) == 0 {
 			continue
 		}
 		scope := series[i].Scope
-		if last[scope] == catalog.Undated {
+		if seen[scope] == catalog.Undated {
 			scopes = append(scopes, scope)
 		}
-		last[scope] = max(last[scope], line[len(line)-1].Period)
+		seen[scope] = max(seen[scope], line[len(line)-1].Period)
 	}
-	return scopes, last, err
+	return scopes, seen, err
 }
 
 // horizon is the earliest period in which a check that still exists may have last spoken.
@@ -87,11 +87,11 @@ func (t *table) timesBad(scope results.Scope) (times int) {
 }
 
 // checks sums up each check by its worst result. A pass of one metric says more than a skip of another.
-func (t *table) checks(current []results.Result) (checks []Check) {
+func (t *table) checks() (checks []Check) {
 	weights := map[results.Status]int{results.Skip: 1, results.Pass: 2, results.Warn: 3, results.Fail: 4, results.Error: 5}
 	places := map[results.Scope]int{}
-	for i := range current {
-		r, scope := &current[i], scopeOf(&current[i])
+	for i := range t.current {
+		r, scope := &t.current[i], scopeOf(&t.current[i])
 		if _, known := places[scope]; !known {
 			places[scope] = len(checks)
 			checks = append(checks, Check{Subject: subjectOf(scope, "", nil), Period: r.Period, Bad: t.timesBad(scope)})

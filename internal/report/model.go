@@ -32,7 +32,7 @@ type Report struct {
 const (
 	// Stale is a table with no known problem that has not been checked lately, or ever.
 	Stale results.Status = "stale"
-	// Resting is a table that is retired or out of season.
+	// Resting is a table that is retired, dormant or out of season.
 	Resting results.Status = "resting"
 )
 
@@ -47,9 +47,10 @@ type Table struct {
 	Description string         `json:"description,omitempty"`
 	Status      results.Status `json:"status"`
 	// Days holds, for each day, the first letter of its worst status, or a space.
-	Days    string    `json:"days"`
-	Monthly bool      `json:"monthly,omitempty"`
-	Checked time.Time `json:"checked,omitzero"`
+	Days string `json:"days"`
+	// Latest is its newest period among those shown.
+	Latest  catalog.Period `json:"latest,omitzero"`
+	Checked time.Time      `json:"checked,omitzero"`
 	// Broken is what is wrong now, the worst first.
 	Broken []Problem `json:"broken,omitempty"`
 

@@ -17,10 +17,12 @@ import (
 type table struct {
 	*builder
 	name string
-	// periods are those shown, in order.
-	periods []tallied
+	// periods are those shown, in order. judged leaves out those that were only skipped, as one that is not due is.
+	periods, judged []tallied
 	// bad holds their bad results, in the same order.
 	bad []results.Result
+	// current holds the latest results of the checks that exist.
+	current []results.Result
 }
 
 func (b *builder) table(ctx context.Context, name string) (*Table, error) {
@@ -29,6 +31,9 @@ func (b *builder) table(ctx context.Context, name string) (*Table, error) {
 	for _, p := range t.periods {
 		if p.Warned+p.Failed+p.Errors > 0 {
 			troubled = append(troubled, p.period)
+		}
+		if p.status() != results.Skip {
+			t.judged = append(t.judged, p)
 		}
 	}
 	var err error
@@ -42,7 +47,7 @@ func (b *builder) table(ctx context.Context, name string) (*Table, error) {
 	}
 	row := &Table{
 		Name: name, Product: documented.Product, Owners: documented.Owners, Description: documented.Description,
-		Days: t.heat(), Monthly: t.latest().period.Monthly(), Checked: b.checked[name].In(b.Now.Location()), Broken: t.broken(), recent: t.recent(),
+		Days: t.heat(), Latest: last(t.periods).period, Checked: b.checked[name].In(b.Now.Location()), Broken: t.broken(), recent: t.recent(),
 		keyed: slices.ContainsFunc(detail.Checks, func(c Check) bool { return c.Check == "duplicates" }),
 	}
 	row.Status = t.status(row)
@@ -68,7 +73,7 @@ func (t *table) detail(ctx context.Context, documented *sheet.Table) (*Detail, e
 			detail.Columns[strings.ToLower(column.Name)] = column.Comment
 		}
 	}
-	for _, p := range t.periods {
+	for _, p := range t.judged {
 		detail.Periods = append(detail.Periods, p.period)
 	}
 	detail.Findings, detail.MoreFindings = t.findings()
@@ -76,20 +81,19 @@ func (t *table) detail(ctx context.Context, documented *sheet.Table) (*Detail, e
 	if err != nil {
 		return nil, err
 	}
-	current, gone, err := t.census(ctx, series)
-	if err != nil {
+	if t.current, detail.Gone, err = t.census(ctx, series); err != nil {
 		return nil, err
 	}
-	detail.Checks, detail.Gone = t.checks(current), gone
-	detail.Charts, detail.MoreCharts, err = t.charts(ctx, series, current)
+	detail.Checks = t.checks()
+	detail.Charts, detail.MoreCharts, err = t.charts(ctx, series)
 	return detail, err
 }
 
-func (t *table) latest() tallied {
-	if len(t.periods) == 0 {
+func last(periods []tallied) tallied {
+	if len(periods) == 0 {
 		return tallied{}
 	}
-	return t.periods[len(t.periods)-1]
+	return periods[len(periods)-1]
 }
 
 func (p tallied) status() results.Status {
@@ -117,15 +121,19 @@ func (t *table) heat() string {
 	return string(cells)
 }
 
-// graceDays is how much longer than its usual gap a table may go unchecked.
-const graceDays = 2
+// Beyond its usual gap, a table may go unchecked for graceDays, and its newest period may trail the others' by lagDays.
+const (
+	graceDays = 2
+	lagDays   = 7
+)
 
 // recent reports whether the table is still being checked as often as its periods come.
 func (t *table) recent() bool {
 	if len(t.periods) == 0 {
 		return false
 	}
-	gap := daysBetween(t.latest().period, t.latest().period.Add(1))
+	latest := last(t.periods).period
+	gap := daysBetween(latest, latest.Add(1))
 	var gaps []int
 	for i := 1; i < len(t.periods); i++ {
 		gaps = append(gaps, daysBetween(t.periods[i-1].period, t.periods[i].period))
@@ -133,18 +141,27 @@ func (t *table) recent() bool {
 	if slices.Sort(gaps); len(gaps) > 0 {
 		gap = max(gap, gaps[len(gaps)/2])
 	}
-	return t.Now.Sub(t.checked[t.name]) <= time.Duration(gap+graceDays)*24*time.Hour
+	return t.Now.Sub(t.checked[t.name]) <= time.Duration(gap+graceDays)*24*time.Hour && daysBetween(latest.Add(1), t.To) <= gap+lagDays
 }
+
+// skippedFor reports whether the newest period was passed over for one of some reasons.
+func (t *table) skippedFor(reasons ...string) bool {
+	return slices.ContainsFunc(t.current, func(r results.Result) bool { return r.Check == "rows" && slices.Contains(reasons, r.Reason) })
+}
+
+func (t *table) resting() bool { return t.Resting[t.name] || t.skippedFor("retired", "off_season") }
 
 func (t *table) status(row *Table) results.Status {
 	switch {
 	case len(row.Broken) > 0:
 		return row.Broken[0].Status
-	case t.Resting[t.name]:
+	case t.resting():
 		return Resting
 	case !row.recent:
 		return Stale
-	case t.latest().status() == results.Skip:
+	case t.skippedFor("dormant", "still_silent"):
+		return Resting
+	case len(t.judged) == 0:
 		return results.Skip
 	}
 	return results.Pass

@@ -2,6 +2,7 @@
 package stopwatch
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -31,15 +32,15 @@ func (s *Stopwatch) Timings() (timings []results.Timing) {
 	return timings
 }
 
-// lap adds the time since a mark, and moves the mark.
-func (s *Stopwatch) lap(engine, table string, mark *time.Time) {
+// lap adds what something took, or else the time since a mark, and moves the mark.
+func (s *Stopwatch) lap(engine, table string, took time.Duration, mark *time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.spent == nil {
 		s.spent = map[[2]string]time.Duration{}
 	}
 	now := time.Now()
-	s.spent[[2]string{engine, table}] += now.Sub(*mark)
+	s.spent[[2]string{engine, table}] += cmp.Or(took, now.Sub(*mark))
 	*mark = now
 }
 
@@ -49,13 +50,13 @@ type timed struct {
 	engine measure.Engine
 }
 
-// Measure charges each table the wait for its outcomes, since the engine's previous one.
+// Measure charges a table what its outcomes took. Spark does not say, and so it is the wait since the previous outcome.
 func (t timed) Measure(ctx context.Context, tasks []*measure.Task, emit func(measure.Outcome)) {
 	started := time.Now()
 	previous := started
 	t.engine.Measure(ctx, tasks, func(outcome measure.Outcome) {
-		t.lap(t.name, outcome.Task.Table.FullName(), &previous)
+		t.lap(t.name, outcome.Task.Table.FullName(), outcome.Took, &previous)
 		emit(outcome)
 	})
-	t.lap(t.name, "", &started)
+	t.lap(t.name, "", 0, &started)
 }

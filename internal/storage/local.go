@@ -2,6 +2,7 @@ package storage
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -53,7 +54,17 @@ func (Local) WriteFile(_ context.Context, path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return os.WriteFile(path, data, 0o666)
+	// A reader finds the old file or the new one, whole. Hive passes over the hidden name.
+	partial := filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp")
+	err := os.WriteFile(partial, data, 0o666)
+	if err == nil {
+		err = os.Rename(partial, path)
+	}
+	if err != nil {
+		_ = os.Remove(partial) // it may not have been made
+		return &fs.PathError{Op: "write", Path: path, Err: errors.Unwrap(err)}
+	}
+	return nil
 }
 
 // RemoveAll implements FS.

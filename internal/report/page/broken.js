@@ -21,18 +21,20 @@ function summary(tables, picked) {
 
 function problemRow(table, problem) {
   const periods = say(isMonth(problem.period) ? 'months' : 'days', problem.periods);
-  const notes = [problem.stopped && say('stopped'), problem.muted && say('muted'), problem.incident && say('incident', String(problem.incident))];
+  const notes = [problem.stopped && say('stopped'), problem.muted && say('muted')];
   return html('div', {class: 'problem'},
     html('div', {},
-      html('div', {class: 'what'}, icon(problem.status), tableLink(table.name, problem.period, subjectName(problem))),
+      html('div', {class: 'what'}, icon(problem.status), html('span', {},
+        tableLink(table.name, problem.period, subjectName(problem)), problem.incident && html('span', {class: 'soft small incident'}, say('incident', String(problem.incident))))),
       explanation(problem), html('p', {class: 'soft small'}, joined(notes))),
     html('div', {class: 'stack since'}, html('span', {}, say('since date', periodName(problem.since))), soft(periods)));
 }
 
 function staleRow(table) {
+  const since = table.latest ?? table.checked?.slice(0, 10);
   return html('div', {class: 'problem'},
-    html('div', {class: 'what'}, icon('stale'), say(table.checked ? 'status stale' : 'never checked')),
-    table.checked && html('div', {class: 'stack since'}, say('since date', periodName(table.checked.slice(0, 10)))));
+    html('div', {class: 'what'}, icon('stale'), say(since ? 'status stale' : 'never checked')),
+    since && html('div', {class: 'stack since'}, say('since date', periodName(since))));
 }
 
 const problemRows = (table, limit) => table.broken?.slice(0, limit).map(problem => problemRow(table, problem)) ?? staleRow(table);

@@ -6,11 +6,11 @@ const unpackFigures = figures => figures?.steps.map(step => step === null ? null
 function scale(values, top, bottom, whole) {
   let low = Math.min(...values), high = Math.max(...values);
   if (low === high) [low, high] = low === 0 ? [0, 1] : [low - Math.abs(low) / 10, high + Math.abs(high) / 10];
-  const rough = Math.max(high / 3 - low / 3, whole ? 1 : 0), unit = 10 ** Math.floor(Math.log10(rough));
+  const rough = Math.max(high / 4 - low / 4, whole ? 1 : 0), unit = 10 ** Math.floor(Math.log10(rough));
   const step = unit * ([1, 2, 5].find(n => n * unit >= rough * 0.8) ?? 10), first = Math.ceil(low / step);
   return {
-    y: value => bottom - (bottom - top) * (value / 2 - low / 2) / (high / 2 - low / 2),
-    ticks: [0, 1, 2, 3, 4].map(i => (first + i) * step + 0).filter(tick => tick <= high),
+    y: value => bottom - (value / 2 - low / 2) / (high / 2 - low / 2) * (bottom - top),
+    ticks: [0, 1, 2, 3, 4, 5].map(i => (first + i) * step + 0).filter(tick => tick <= high),
   };
 }
 
@@ -24,7 +24,7 @@ function runs(places, follows) {
   return all;
 }
 
-function plot(table, chart, periods, width) {
+function plot(chart, periods, width) {
   const [values, lows, highs] = [chart.values, chart.low, chart.high].map(unpackFigures);
   const height = 150, right = width - 10, bottom = height - 26, times = periods.map(Date.parse);
   const {y, ticks} = scale([...values, ...lows, ...highs].filter(value => value !== null), 10, bottom, !chart.metric || countsRows(chart));
@@ -52,7 +52,7 @@ function plot(table, chart, periods, width) {
   },
   ticks.map((tick, i) => [svg('path', {class: 'rule', d: `M${left} ${y(tick)}H${right}`}), svg('text', {x: left - 8, y: y(tick) + 4, 'text-anchor': 'end'}, labels[i])]),
   dated.map((place, i) => svg('text', {x: x(place), y: height - 4, 'text-anchor': dated.length === 1 ? 'middle' : i === 0 ? 'start' : i === dated.length - 1 ? 'end' : 'middle'},
-    table.monthly ? periodName(periods[place]) : formats.tick.format(times[place]))),
+    isMonth(periods[place]) ? periodName(periods[place]) : formats.tick.format(times[place]))),
   svg('path', {class: 'band', d: runs(banded, follows).map(run => `M${trace(run, highs)}L${trace(run.reverse(), lows)}z`).join('')}),
   svg('path', {class: 'line', d: runs(places, follows).map(run => `M${trace(run, values)}h0`).join('')}),
   cursor,
@@ -61,9 +61,9 @@ function plot(table, chart, periods, width) {
       svg('circle', {class: 'cell', cx: x(place), cy: y(values[place]), r: 7}), svg('path', {class: 'shape', d: shapes[status](x(place), y(values[place]), 2.6)}))));
 }
 
-function chartFigure(table, detail, chart) {
+function chartFigure(detail, chart) {
   const column = chart.column?.toLowerCase(), description = Object.hasOwn(detail.columns ?? {}, column) && detail.columns[column];
   return html('figure', {},
     html('figcaption', {}, html('b', {}, subjectName(chart)), description && html('span', {class: 'soft small'}, description)),
-    drawing('chart', width => plot(table, chart, detail.periods, width)));
+    drawing('chart', width => plot(chart, detail.periods, width)));
 }

@@ -22,7 +22,7 @@ function strip(table) {
     }
     const at = event => {
       const place = first + Math.min(count - 1, Math.max(0, Math.floor(pointerX(event) / step)));
-      return {period: dayAt(place).slice(0, table.monthly ? 7 : 10), status: CELL_STATUSES[table.days[place]]};
+      return {period: dayAt(place).slice(0, table.latest?.length), status: CELL_STATUSES[table.days[place]]};
     };
     return svg('svg', {
       width: count * step, height, role: 'img', 'aria-label': say('bad days', table.days.replace(/[^wfe]/g, '').length),

@@ -21,13 +21,13 @@ const leftOut = (key, count, command) => count && html('p', {class: 'soft small 
 function periodCard(table, detail, period) {
   const found = (detail.findings ?? []).filter(finding => finding.period === period);
   return card('period', [periodName(period), link({period: ''}, {class: 'small'}, say('close'))],
-    found.length ? found.map(findingRow) : html('p', {class: 'soft'}, say(detail.periods?.includes(period) ? 'period clean' : 'period absent')),
+    found.length ? found.map(findingRow) : html('p', {class: 'soft'}, say(detail.periods?.includes(period) ? 'period clean' : 'period unjudged')),
     found.length > 0 && detail.moreFindings && html('p', {class: 'soft small note'}, say('period partial'), ' ', html('code', {}, `dqsweep results ${table.name} --date ${period}`)));
 }
 
 function metricsCard(table, detail) {
   const key = html('span', {class: 'legend small'}, html('span', {class: 'badge'}, html('i', {class: 'key-band'}), say('band')));
-  return card('metrics', [say('metrics'), key], firstFew('charts', detail.charts, 6, chart => chartFigure(table, detail, chart)),
+  return card('metrics', [say('metrics'), key], firstFew('charts', detail.charts, 6, chart => chartFigure(detail, chart)),
     leftOut('more charts', detail.moreCharts, `dqsweep report ${table.name}`));
 }
 
