@@ -21,8 +21,8 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
-	"time"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
