@@ -78,7 +78,7 @@ func TestZoneName(t *testing.T) {
 func TestOutputKeepsTheApplicationAndTheFirstCause(t *testing.T) {
 	o := &output{log: slog.New(slog.DiscardHandler)}
 	for _, piece := range []string{
-		"INFO YarnClientImpl: Submitted applica", "tion application_17_0042\n\t diagnostics: N/A\n",
+		"INFO YarnClientImpl: Submitted applica", "tion application_17_0042\n\t diagnostics: AM container is launched\n",
 		"java.lang.OutOfMemoryError: Java heap space\ndqsweep driver: Spark stopped\n",
 	} {
 		_, err := o.Write([]byte(piece))

@@ -66,7 +66,7 @@ func (e *Engine) killOnYARN(ctx context.Context, application string) {
 
 var (
 	yarnApplication = regexp.MustCompile(`(?:Submitted application|Application report for) (application_\d+_\d+)`)
-	fatalLine       = regexp.MustCompile(`^dqsweep driver: |OutOfMemoryError|^Error: |^Exception in thread "main"|^: \S+(Exception|Error)|^\s*diagnostics: [^N]`)
+	fatalLine       = regexp.MustCompile(`^dqsweep driver: |OutOfMemoryError|^Error: |^Exception in thread "main"|^: \S+(Exception|Error)|Application diagnostics message: `)
 	errorLine       = regexp.MustCompile(`^[\w.]+(Exception|Error): |\bERROR\b`)
 	routineLine     = regexp.MustCompile(`\b(INFO|WARN|WARNING)\b|^Using Spark's default log4j|^\s+at `)
 )
