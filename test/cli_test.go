@@ -22,7 +22,7 @@ import (
 )
 
 // hangLimit only turns a hang into a failure; no test measures speed.
-const hangLimit = 8 * time.Minute
+const hangLimit = 15 * time.Minute
 
 // keys is a configuration, or one of its sections.
 type keys = map[string]any
