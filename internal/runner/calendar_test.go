@@ -131,10 +131,24 @@ func TestAnInferredScheduleIsTheSameInABackfillAndDayByDay(t *testing.T) {
 	f.must(os.RemoveAll(filepath.Join(f.root, "db/trips/dt=2024-01-30")))
 	var nightly []results.Result
 	for _, day := range slices.Backward(days(20240119, 11)) {
-		nightly = append(nightly, f.check(day)...)
+		nightly = append(nightly, f.sweep(day)...)
 		f.must(os.RemoveAll(filepath.Join(f.root, "db/trips/dt="+day.String())))
 	}
 	f.verdicts(nightly, "rows", want)
+}
+
+func TestOnlyADeclarationExcusesACheck(t *testing.T) {
+	f := living(t, calendar.Entry{})
+	for week := range 5 {
+		day := firstDay.Add(7 * week)
+		f.load(day, "a", 5)
+		f.touch(fmt.Sprintf("db/trips/dt=%s/a", day), day.Add(2))
+	}
+	f.at(20240206)
+	f.verdicts(f.backfill(20240204, 2), "rows", "02-04 off_schedule, 02-05 not_due")
+	f.verdicts(f.check(20240204, 20240205), "rows", "02-04 fail, 02-05 fail")
+	f.declare(calendar.Entry{Schedule: "weekly", Lag: "2d"})
+	f.verdicts(f.check(20240204, 20240205), "rows", "02-04 off_schedule, 02-05 not_due")
 }
 
 func TestAMonthIsDueOnceItIsOver(t *testing.T) {

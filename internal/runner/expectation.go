@@ -53,7 +53,7 @@ func (t *table) lookAhead(ctx context.Context) (problems []error) {
 	t.streaming = t.Schedule.Rhythm == calendar.Streaming || t.Schedule.Rhythm == "" && !t.dating.Monthly &&
 		(checks.HourColumn(t.description, t.dating.Columns, t.dating.Intraday) != nil || dater != nil && dater.Type.Kind != catalog.Date)
 	last := t.periodOf(t.lastDate())
-	if !t.HasLag && len(t.dates) > 0 && t.newest() < last {
+	if t.infers() && !t.HasLag && len(t.dates) > 0 && t.newest() < last {
 		t.inferredLag = t.inferLag(ctx, t.dates)
 	}
 	yesterday := t.today.Add(-1)
@@ -72,6 +72,10 @@ func (t *table) lookAhead(ctx context.Context) (problems []error) {
 	}
 	return problems
 }
+
+// infers reports whether what is only inferred may excuse a period. A check names its
+// table and date on purpose, as a rule after a load, so there it takes a declaration.
+func (r *run) infers() bool { return r.Command == Sweep || r.Command == Backfill }
 
 // newest returns the latest period that has a partition, or Undated.
 func (e *expectation) newest() catalog.Period {
@@ -108,7 +112,7 @@ func (t *table) isOpen(date catalog.Period) bool {
 	switch current := date == t.periodOf(t.today); {
 	case t.dating.Snapshot() || date == catalog.Undated || date > t.today:
 		return false
-	case t.Command == Sweep || t.Command == Backfill || t.streaming:
+	case t.infers() || t.streaming:
 		return current || !t.due(date, t.Lag)
 	default:
 		return current && (t.Schedule.Rhythm == "" || t.dating.Monthly)
@@ -147,12 +151,12 @@ func (t *table) excuse(date catalog.Period, history []checks.Snapshot) (excuse c
 	if date > t.newest() {
 		lag = t.lag()
 	}
-	switch {
-	case !schedule.Expects(date, earlier, t.Settings.Holiday):
+	switch scheduled := t.infers() || t.Schedule.Rhythm != ""; {
+	case scheduled && !schedule.Expects(date, earlier, t.Settings.Holiday):
 		return checks.Skipped("off_schedule", "no rows are expected; the schedule is "+schedule.String()), false
 	case !t.due(date, lag) && lag > 0:
 		return checks.Skipped("not_due", "the period is not yet due; the table's lag is "+lagText(lag)), false
-	case !t.due(date, 0) && date.Monthly(), t.streaming && date == t.today:
+	case scheduled && (!t.due(date, 0) && date.Monthly() || t.streaming && date == t.today):
 		return checks.Skipped("not_due", "the period is not yet over"), false
 	}
 	return excuse, false

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 
 	"dqsweep/catalog"
@@ -98,7 +97,7 @@ func (t *table) settings(ctx context.Context) (settings []Setting) {
 		add("schedule", schedule.String(), configured.Schedule, t.Schedule.Rhythm != "", len(earlier) > 0 || t.streaming)
 		lag := t.Lag
 		if !t.HasLag {
-			lag = cmp.Or(t.inferredLag, t.inferLag(ctx, earlier))
+			lag = t.inferLag(ctx, earlier)
 		}
 		add("lag", lagText(lag), configured.Lag, t.HasLag, lag > 0)
 	}
