@@ -31,6 +31,8 @@ var kinds = map[string]kind{
 	"extra_keys learned":  {narrow: (*query).sampled},
 	"lost_keys":           {narrow: (*query).valueCounts},
 	"anomaly":             {narrow: (*query).metric},
+	"freshness":           {narrow: (*query).none},
+	"schema":              {narrow: (*query).none},
 	"sql":                 {narrow: (*query).custom},
 }
 
@@ -41,6 +43,9 @@ func kindOf(key incidents.Key) string {
 	}
 	return strings.TrimSpace(key.Check + " " + key.Rule)
 }
+
+// none is for a fault that is in no row.
+func (q *query) none() { q.selected = "" }
 
 func (q *query) unfilled() {
 	switch kind := q.column.Type.Kind; {

@@ -36,7 +36,6 @@ func (a *App) pipeline(ctx context.Context) (options runner.Options, err error) 
 	if options.Sheet, err = a.readSheet(ctx); err != nil {
 		return options, err
 	}
-	options.Sheet = a.Databases.Sheet(options.Sheet)
 	options.Catalog, err = a.openCatalog(ctx)
 	options.Catalog = a.ownTables(options.Catalog)
 	return options, err

@@ -67,6 +67,8 @@ func (r *review) tell(i *Incident) (news News, isNews bool) {
 		news.Event, news.Fault, news.Before = Worsening, worst, &told.Worst
 	case told.State == Open && i.State == Stopped:
 		news.Event = Stop
+	case r.Dating.Snapshot() && len(i.Clean) > 0:
+		return news, false // the fault is no longer there to be reminded of
 	case i.Pressing() && (r.reminding && r.now.Sub(told.At) >= r.Remind/2 || r.reminderDue(i)):
 		news.Event = Reminder
 	default:
