@@ -26,6 +26,9 @@ const exportSums = `SELECT environment || ' ' || CAST(period_start AS %[2]s) || 
 	|| ' ' || coalesce(max(samples), '-') || ' ' || max(checked_at) AS line
 	FROM %[1]s GROUP BY environment, period_start, period_grain, status, check_kind`
 
+// exportFrom leaves a dozen partitions, since the metastore is slow to add each.
+const exportFrom = "2025-01-21"
+
 // exportedStore is the demo's store, with a second environment that has a month, an error and Cyrillic.
 func exportedStore(t *testing.T, c *cli) (path string, sums []string) {
 	c.run(0, "demo", "--dir", "demo")
@@ -45,8 +48,9 @@ func exportedStore(t *testing.T, c *cli) (path string, sums []string) {
 	db, err := sql.Open("sqlite", path)
 	noError(t, err)
 	defer db.Close()
+	const exported = "dqsweep_results WHERE environment = '_dev' OR period_start >= '" + exportFrom + "'"
 	var lines string
-	noError(t, db.QueryRow(`SELECT group_concat(line, char(10)) FROM (`+fmt.Sprintf(exportSums, "dqsweep_results", "TEXT")+`)`).Scan(&lines))
+	noError(t, db.QueryRow(`SELECT group_concat(line, char(10)) FROM (`+fmt.Sprintf(exportSums, exported, "TEXT")+`)`).Scan(&lines))
 	return path, slices.Sorted(strings.SplitSeq(lines, "\n"))
 }
 
@@ -64,8 +68,8 @@ func TestExportIsReadAsTheStoreHoldsIt(t *testing.T) {
 	store, want := exportedStore(t, c)
 	// The overlapping and repeated exports must leave each result once.
 	export := func(c *cli, out string) {
-		c.run(0, "export", "--store", store, "--out", out, "--from", "2025-01-20", "--samples=false")
-		c.run(0, "export", "--store", store, "--out", out)
+		c.run(0, "export", "--store", store, "--out", out, "--from", "2025-01-25", "--samples=false")
+		c.run(0, "export", "--store", store, "--out", out, "--from", exportFrom)
 		c.run(0, "export", "--store", store, "--out", out, "--env", "_dev", "--date", "2025-01-15")
 		mentions(c.t, c.run(0, "export", "--store", store, "--out", out, "--from", "2025-01-30").stderr, "0 files written, 2 unchanged")
 	}
@@ -88,7 +92,6 @@ func TestExportIsReadAsTheStoreHoldsIt(t *testing.T) {
 		ddl := within(t).run(0, "export", "--out", out, "--ddl", "hive").stdout
 		server.Exec(t, append([]string{"CREATE DATABASE exported", "USE exported"}, strings.Split(strings.TrimRight(ddl, ";\n"), ";")...)...)
 		sameLines(t, firstColumn(t, server, fmt.Sprintf(exportSums, "exported.dqsweep_results WHERE dt = CAST(period_start AS STRING)", "STRING")), want)
-		server.Exec(t, "DROP DATABASE exported CASCADE")
 	})
 }
 

@@ -116,7 +116,7 @@ func (b *builder) coverage(tables []*Table) []sheet.Coverage {
 }
 
 const (
-	sweepsShown  = 60
+	sweepsShown  = 30
 	slowestShown = 10
 )
 

@@ -3,7 +3,7 @@
 const STATUSES = ['error', 'fail', 'warn', 'stale', 'skip', 'pass', 'resting'];
 const needsAttention = table => Boolean(table.broken) || table.status === 'stale';
 
-function summary(tables, picked) {
+function summary(tables, {q, product, owner, status: picked}) {
   const troubled = tables.filter(needsAttention).length;
   const tile = status => {
     const count = tables.filter(table => table.status === status).length;
@@ -14,7 +14,9 @@ function summary(tables, picked) {
   };
   return [
     html('h1', {}, troubled ? say('need attention', troubled, tables.length) : say(tables.length ? 'all well' : 'no match', tables.length)),
-    html('p', {class: 'soft'}, say('written', periodName(report.to), momentName(report.written))),
+    html('p', {class: 'soft'}, joined([
+      ...[product === NOBODY ? say('no product') : product, owner === NOBODY ? say('no owner') : owner, q].map(text => text && html('b', {}, text)),
+      say('written', periodName(report.to), momentName(report.written))])),
     html('div', {class: 'tiles'}, STATUSES.map(tile)),
   ];
 }

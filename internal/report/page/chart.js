@@ -24,16 +24,22 @@ function runs(places, follows) {
   return all;
 }
 
+// usual leaves out a band's rare extremes, which would flatten the line.
+function usual(figures) {
+  const sorted = figures.filter(value => value !== null).sort((a, b) => a - b), rare = Math.floor(sorted.length / 20);
+  return sorted.slice(rare, sorted.length - rare);
+}
+
 function plot(chart, periods, width) {
   const [values, lows, highs] = [chart.values, chart.low, chart.high].map(unpackFigures);
   const height = 150, right = width - 10, bottom = height - 26, times = periods.map(Date.parse);
-  const {y, ticks} = scale([...values, ...lows, ...highs].filter(value => value !== null), 10, bottom, !chart.metric || countsRows(chart));
+  const {y, ticks} = scale([...values.filter(value => value !== null), ...usual(lows), ...usual(highs)], 10, bottom, !chart.metric || countsRows(chart));
   const labels = ticks.map(tick => isShare(chart) ? formats.share.format(tick) : Math.abs(tick) >= 1e5 && Math.abs(tick) < 1e15 ? formats.compact.format(tick) : number(tick));
   const left = 14 + 6.5 * Math.max(4, ...labels.map(label => label.length));
   const x = place => times.length === 1 ? (left + right) / 2 : left + (right - left) * (times[place] - times[0]) / (times.at(-1) - times[0]);
   const gaps = times.slice(1).map((time, i) => time - times[i]).sort((a, b) => a - b), usualGap = gaps[gaps.length >> 1];
   const follows = (a, b) => b === a + 1 && times[b] - times[a] <= 4 * usualGap;
-  const trace = (places, figures) => places.map(place => `${x(place).toFixed(1)} ${y(figures[place]).toFixed(1)}`).join('L');
+  const trace = (places, figures) => places.map(place => `${x(place).toFixed(1)} ${Math.max(2, Math.min(y(figures[place]), bottom + 8)).toFixed(1)}`).join('L');
   const places = [...periods.keys()].filter(place => values[place] !== null);
   const banded = [...periods.keys()].filter(place => (lows[place] ?? null) !== null && (highs[place] ?? null) !== null);
 

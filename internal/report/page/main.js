@@ -31,7 +31,7 @@ function renderOverview(choices) {
     control.value = [...control.options ?? []].find(option => same(option.value, value))?.value ?? value;
   }
   const tables = matching(choices), before = parts.filters.getBoundingClientRect().top;
-  replace(parts.top, summary(matching({...choices, status: ''}), choices.status), brokenCard(tables, choices));
+  replace(parts.top, summary(matching({...choices, status: ''}), choices), brokenCard(tables, choices));
   replace(parts.heat, heatRows(tables));
   // What is above the filters changes its height, and must not move them from under the reader's hand.
   if (parts.filters.contains(document.activeElement)) scrollBy(0, parts.filters.getBoundingClientRect().top - before);

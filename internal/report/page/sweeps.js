@@ -7,7 +7,7 @@ const engineTimes = sweep => Object.entries(sweep.engines).map(([engine, seconds
 
 // The engines work side by side, so their bars stand side by side within the run's.
 function sweepBars(engines, width, pick) {
-  const {sweeps} = report, height = 170, left = 68, bottom = height - 24, step = Math.min((width - left) / sweeps.length, 72);
+  const {sweeps} = report, height = 260, left = 68, bottom = height - 24, step = Math.min((width - left) / sweeps.length, 72);
   const longest = Math.max(...sweeps.map(sweep => sweep.seconds)) || 1, unit = longest > 3 * 3600 ? 3600 : longest > 180 ? 60 : 1;
   const {y, ticks} = scale([0, longest / unit], 8, bottom, false);
   const bar = (className, x, barWidth, seconds) => {

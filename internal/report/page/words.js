@@ -12,7 +12,7 @@ function setLanguage(asked) {
     whole: new Intl.NumberFormat(locale, {maximumFractionDigits: 0}),
     exact: new Intl.NumberFormat(locale, {maximumSignificantDigits: 6}),
     brief: new Intl.NumberFormat(locale, {maximumSignificantDigits: 2}),
-    compact: new Intl.NumberFormat(locale, {notation: 'compact', maximumSignificantDigits: 5}),
+    compact: new Intl.NumberFormat(language, {notation: 'compact', maximumSignificantDigits: 5}),
     huge: new Intl.NumberFormat(locale, {notation: 'scientific', maximumSignificantDigits: 3}),
     share: new Intl.NumberFormat(locale, {style: 'percent', maximumSignificantDigits: 3}),
     day: dates({day: 'numeric', month: 'short', year: 'numeric'}),
