@@ -13,9 +13,9 @@ func newResults() *cobra.Command {
 	var dates config.Dates
 	var statuses, products []string
 	command := &cobra.Command{
-		Use:     "results [TABLE...]",
-		Short:   "Print stored results",
-		Long:    "Print stored results: all of them, or those that the flags select. It exits with 0 whatever they say.",
+		Use:   "results [TABLE...]",
+		Short: "Print stored results",
+		Long:  "Print stored results: all of them, or those that the flags select. It exits with 0 whatever they say.",
 		Example: `  dqsweep results sales.orders --from=-7d --status fail,error
   dqsweep results --product Parking --checks duplicates --format csv > duplicates.csv`,
 		RunE: configured(func(ctx context.Context, a *app.App, tables []string) error {

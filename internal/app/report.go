@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 	"dqsweep/internal/output"
 	"dqsweep/internal/report"
 	"dqsweep/internal/sheet"
+	"dqsweep/internal/storage"
 	"dqsweep/internal/suggest"
 )
 
@@ -45,9 +47,20 @@ func (r ReportRequest) validate() error {
 	return suggest.OneOf("language", cmp.Or(r.Language, report.Languages[0]), report.Languages...)
 }
 
+// file returns the location of Out.
+func (r ReportRequest) file() (string, error) {
+	if info, err := os.Stat(r.Out); err == nil && info.IsDir() {
+		return "", suggest.Mistakef("%s is a folder; name a file with --out", r.Out)
+	}
+	dir, name := path.Split(r.Out)
+	dir, err := location(cmp.Or(strings.TrimSuffix(dir, "/"), dir, "."))
+	return storage.Join(dir, name), err
+}
+
 // Report writes the health of some tables, or of all, as one HTML file.
 func (a *App) Report(ctx context.Context, tables []string, request ReportRequest) error {
-	if err := request.validate(); err != nil {
+	file, err := request.file()
+	if err = cmp.Or(request.validate(), err); err != nil {
 		return err
 	}
 	options, err := a.reportOptions(ctx, a.patterns(tables), request)
@@ -62,7 +75,7 @@ func (a *App) Report(ctx context.Context, tables []string, request ReportRequest
 	if err := built.Write(&page, request.Language); err != nil {
 		return err
 	}
-	if err := a.fs.WriteFile(ctx, request.Out, page.Bytes()); err != nil {
+	if err := a.fs.WriteFile(ctx, file, page.Bytes()); err != nil {
 		return fmt.Errorf("write the report: %w", err)
 	}
 	a.log.Info(fmt.Sprintf("wrote %s: %s, %s to %s, %s", request.Out, output.Count(len(built.Tables), "table"), built.From, built.To, humanize.Bytes(uint64(page.Len()))))
