@@ -30,11 +30,12 @@ import (
 	"dqsweep/results"
 )
 
+// The nights take in the turn of a month and the end of a season.
+const firstNight catalog.Period = 20241015
+
 const (
-	// The nights take in the turn of a month and the end of a season.
-	firstNight catalog.Period = 20241015
-	nights                    = 30
-	warmUp                    = 56
+	nights = 30
+	warmUp = 56
 	// allowedWarnings is the target for a night of 700 tables.
 	allowedWarnings = 5
 )

@@ -129,7 +129,10 @@ func (t *table) passSettled(p *period, last bool) *hearing {
 	}
 	if rows := *answers[rowsSlot]; rows.Open != p.open {
 		rows.Open, rows.Run = p.open, max(rows.Run, t.id)
-		p.measured[rowsSlot], changed = &rows, true
+		p.measured[rowsSlot] = &rows
+	}
+	if before := record.Measurements[rowsSlot]; before != nil && before.Open != p.open {
+		changed = true // it joins the history, or leaves it
 	}
 	t.noteUnmatched(p.date)
 	h.evidence.Standing = t.standing(p, h.evidence.History)

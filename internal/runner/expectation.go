@@ -57,10 +57,10 @@ func (t *table) lookAhead(ctx context.Context) (problems []error) {
 		t.inferredLag = t.inferLag(ctx, t.dates)
 	}
 	yesterday := t.today.Add(-1)
-	switch t.Command {
-	case Sweep:
+	switch {
+	case t.Command == Sweep:
 		t.asOf = max(t.lastDate(), t.swept().date)
-	case Backfill:
+	case t.Command == Backfill && t.dating.ByPartition():
 		// It stands at its own end, unless the table or a sweep shows that time has moved on.
 		t.asOf = max(calendar.End(last), t.swept().date)
 		if len(t.dates) > 0 {
@@ -112,6 +112,8 @@ func (t *table) isOpen(date catalog.Period) bool {
 	switch current := date == t.periodOf(t.today); {
 	case t.dating.Snapshot() || date == catalog.Undated || date > t.today:
 		return false
+	case date.Monthly() && date < t.newest() && t.Lag == 0 && !current:
+		return false // the next month has begun
 	case t.infers() || t.streaming:
 		return current || !t.due(date, t.Lag)
 	default:

@@ -52,11 +52,12 @@ func (t *table) enqueue(ctx context.Context, requested []catalog.Period) error {
 		p, in, record := t.newPeriod(date), t.inputs[date], records[date]
 		_, asked := slices.BinarySearch(requested, date)
 		p.recheck = date != catalog.Undated && !asked
-		if p.recheck && in.fingerprint == record.Files && !t.awaitedReference(date) || date == catalog.Undated && in.err == nil && len(in.partitions) == 0 {
+		rows := record.Measurements[rowsSlot]
+		news := in.fingerprint != record.Files || t.awaitedReference(date) || rows != nil && rows.Open && !t.isOpen(date)
+		if p.recheck && !news || date == catalog.Undated && in.err == nil && len(in.partitions) == 0 {
 			continue
 		}
 		// A period that a check has taken as complete stays so while its files do.
-		rows := record.Measurements[rowsSlot]
 		p.open = t.isOpen(date) && (rows == nil || rows.Open || rows.Rows == 0 || rows.Files != in.fingerprint)
 		if !t.Fresh {
 			p.remember(record)

@@ -1,7 +1,8 @@
 // Package runner is the pipeline that check, sweep and backfill share.
 //
-// For each table it generates the checks, lists the files, and finds the
-// measurements that the store does not already hold. Then it works in rounds:
+// For each table it works out which periods are due and what to expect of them,
+// generates the checks, lists the files, and finds the measurements that the
+// store does not already hold. Then it works in rounds:
 // the planner assigns what is still needed, and both engines measure at once.
 // A measured period is listed again, and is settled only if its files are as they
 // were; otherwise, or if the native engine could not decode it, it joins the next

@@ -80,6 +80,18 @@ func TestAnOpenPeriodIsNoHistoryUntilItCloses(t *testing.T) {
 	}
 }
 
+func TestASweepClosesWhatACheckLeftOpen(t *testing.T) {
+	f := living(t, calendar.Entry{})
+	for _, day := range days(firstDay, 3) {
+		f.load(day, "a", 5)
+	}
+	f.at(firstDay)
+	f.check(firstDay)
+	f.at(20240104)
+	f.verdicts(f.sweep(20240103), "rows", "01-01 pass, 01-03 pass")
+	f.verdicts(f.sweep(20240103), "rows", "01-03 pass")
+}
+
 func TestATableDeclaredDailyIsCompleteWhenItIsChecked(t *testing.T) {
 	f := living(t, calendar.Entry{Schedule: "daily"})
 	f.load(firstDay, "a", 40)

@@ -120,7 +120,7 @@ func (t *table) vetLacking(lacking []catalog.Column) ([]catalog.Column, error) {
 		if column.Tags.Period {
 			return nil, measure.Errorf(measure.BadDefinition, "the sheet's period column %q is not in the table; did you mean %q?", column.Name, nearest)
 		}
-		if !column.Tags.Key && !t.isPending(column.Name) {
+		if !column.Tags.Key {
 			t.Log.Warn("a column of the sheet is not in the table, so it has no checks", "table", t.name, "column", column.Name, "nearest", nearest)
 		}
 	}
