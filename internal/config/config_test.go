@@ -77,7 +77,7 @@ func TestMistakes(t *testing.T) {
 		"warehose: x":                          `unknown key "warehose"; did you mean "warehouse"`,
 		"master: yarn":                         `did you mean "spark.master"`,
 		"envs: {dev: {stor: x}}":               `envs.dev: unknown key "stor"; did you mean "store"`,
-		"rules: [{tolerence: 5}]":              `did you mean "rules.tolerance"`,
+		"rules: [{toleranse: 5}]":              `did you mean "rules.tolerance"`,
 		"rules: {tolerance: 5}":                "rules must be a list",
 		"rules: [{tolerance: many}]":           "entry 1 of rules: the tolerance",
 		"spark: yarn":                          "spark must hold keys",
