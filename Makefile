@@ -2,7 +2,7 @@ DQTEST_CACHE ?= $(HOME)/.cache/dqsweep
 PYTHON := $(DQTEST_CACHE)/venv/bin/python
 export DQTEST_CACHE
 
-.PHONY: build tools test quick lint bench evaluate
+.PHONY: build tools test quick lint bench evaluate nights
 
 build:
 	CGO_ENABLED=0 go build -o bin/dqsweep ./cmd/dqsweep
@@ -27,3 +27,6 @@ bench: build
 
 evaluate:
 	go run ./internal/evaluation -shared ../shared
+
+nights:
+	go run ./internal/nights
