@@ -2,10 +2,12 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
 	"dqsweep/catalog"
+	"dqsweep/measure"
 	"dqsweep/parquetscan"
 )
 
@@ -13,7 +15,7 @@ import (
 // It reads footers: as a rule just one, which shows that no column is new.
 func (t *table) findBirths(ctx context.Context, judged []catalog.Period) {
 	at := slices.IndexFunc(judged, func(date catalog.Period) bool { return date != catalog.Undated && !t.inputs[date].empty() })
-	if !t.dating.ByPartition() || at < 0 || judged[at] >= t.newest() {
+	if at < 0 || t.dating.Snapshot() || t.dating.ByPartition() && judged[at] >= t.newest() {
 		return
 	}
 	var columns []string
@@ -21,6 +23,11 @@ func (t *table) findBirths(ctx context.Context, judged []catalog.Period) {
 		if !column.Partition {
 			columns = append(columns, column.Name)
 		}
+	}
+	t.births = map[string]catalog.Period{}
+	if t.dating.DateColumn != "" {
+		t.findBirthsByRows(ctx, columns, judged[at])
+		return
 	}
 	awaited := t.unheld(ctx, columns, judged[at], true)
 	// A column that the newest files lack too is not new but unfilled.
@@ -31,7 +38,6 @@ func (t *table) findBirths(ctx context.Context, judged []catalog.Period) {
 			break
 		}
 	}
-	t.births = map[string]catalog.Period{}
 	for i := 0; i < len(t.dates) && len(awaited) > 0; i++ {
 		for _, name := range awaited {
 			t.births[name] = t.dates[i]
@@ -40,8 +46,43 @@ func (t *table) findBirths(ctx context.Context, judged []catalog.Period) {
 	}
 }
 
-// unheld returns those of some columns that a period's files lack: all its files, or its oldest
-// and newest. What cannot be read may hold anything, and so holds back no check.
+// findBirthsByRows is for a table with a date column. A column that its oldest file lacks starts at the
+// earliest date in the files that hold it. That takes a read of their dates, so it is kept in a note.
+func (t *table) findBirthsByRows(ctx context.Context, columns []string, first catalog.Period) {
+	in := t.inputs[first]
+	if t.Store == nil || !in.scannable() || len(in.files()) < 2 {
+		return
+	}
+	for _, name := range t.notIn(ctx, columns, slices.MinFunc(in.files(), byTime)) {
+		var birth catalog.Period
+		var fingerprint int64
+		if _, err := fmt.Sscanf(t.notes["born "+name], "%d %d", &birth, &fingerprint); err != nil || birth > first && fingerprint != in.fingerprint {
+			if birth = t.firstDateWith(ctx, name, in); birth == catalog.Undated {
+				continue
+			}
+			t.note("born "+name, fmt.Sprintf("%d %d", birth, in.fingerprint))
+		}
+		t.births[name] = birth
+	}
+}
+
+// firstDateWith returns the earliest date in the files that hold a column, or Undated if that cannot be told.
+func (t *table) firstDateWith(ctx context.Context, column string, in *input) catalog.Period {
+	task := &measure.Task{
+		Source: measure.Source{Table: t.description}, DateColumn: t.dating.DateColumn,
+		Periods: []catalog.Period{t.lastDate()}, Specs: []measure.Spec{{Kind: measure.Rows}},
+	}
+	for _, partition := range in.partitions {
+		partition.Files = slices.DeleteFunc(slices.Clone(partition.Files), func(file catalog.File) bool { return len(t.notIn(ctx, []string{column}, file)) > 0 })
+		task.Partitions = append(task.Partitions, partition)
+	}
+	if rows := t.measureNow(ctx, task)[t.lastDate()][0]; rows.Err == nil {
+		return rows.First
+	}
+	return catalog.Undated
+}
+
+// unheld returns those of some columns that a period's files lack: all its files, or its oldest and newest.
 func (t *table) unheld(ctx context.Context, columns []string, date catalog.Period, everyFile bool) []string {
 	if len(columns) == 0 {
 		return nil
@@ -50,12 +91,18 @@ func (t *table) unheld(ctx context.Context, columns []string, date catalog.Perio
 	if in.err != nil || !in.scannable() {
 		return nil
 	}
-	columns, files := slices.Clone(columns), in.files()
+	files := in.files()
 	if !everyFile && len(files) > 2 {
 		files = []catalog.File{slices.MinFunc(files, byTime), slices.MaxFunc(files, byTime)}
 	}
+	return t.notIn(ctx, columns, files...)
+}
+
+// notIn returns those of some columns that none of the files holds. A file that cannot be read may hold anything.
+func (r *run) notIn(ctx context.Context, columns []string, files ...catalog.File) []string {
+	columns = slices.Clone(columns)
 	for i := 0; i < len(files) && len(columns) > 0; i++ {
-		held, err := parquetscan.Columns(ctx, t.FS.Open, files[i])
+		held, err := parquetscan.Columns(ctx, r.FS.Open, files[i])
 		if err != nil {
 			return nil
 		}

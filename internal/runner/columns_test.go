@@ -32,6 +32,21 @@ func TestANewColumnsChecksStartWithItsFirstFiles(t *testing.T) {
 	f.expect(f.check(firstDay), "2024-01-01 not_null carrier", "skip before_column")
 }
 
+func TestANewColumnOfATableWithADateColumn(t *testing.T) {
+	f := newFixture(t, "table,column,key,period\ndb.trips,day,,yes\ndb.trips,id,yes,\ndb.trips,carrier,yes,\n")
+	f.write("db/trips/a", "day date,id int\n2024-01-01,1\n2024-01-03,1\n")
+	f.touch("db/trips/a", firstDay)
+	f.write("db/trips/b", "day date,id int,carrier string\n2024-01-02,1,a\n")
+	for range 2 {
+		found := f.backfill(firstDay, 3)
+		f.verdicts(found, "duplicates", "01-01 before_column, 01-02 pass, 01-03 pass")
+		f.expect(found, "2024-01-03 not_null carrier", "fail 1")
+	}
+	if f.opened.Load() != 0 {
+		t.Errorf("a second backfill read %d files", f.opened.Load())
+	}
+}
+
 func TestANewColumnsPastIsNotItsHistory(t *testing.T) {
 	f := newFixture(t, "table,column,segment\ndb.trips,carrier,yes\n")
 	for _, day := range days(firstDay, 28) {

@@ -50,12 +50,9 @@ func (t *table) keepsCopies(ctx context.Context, shared *sharedSource, column st
 		if copies, err = t.probe(ctx, evidence, column); err != nil {
 			t.Log.Warn("values may be in any period of the reference; if each is a full copy, say so with copies in table_settings",
 				"reference", shared.table.FullName(), "why", err)
-		}
-		shared.copies[column] = copies
-		if err != nil {
-			delete(shared.copies, column)
 			return false
 		}
+		shared.copies[column] = copies
 	}
 	t.note(note, fmt.Sprint(digest, copies))
 	return copies
@@ -81,15 +78,7 @@ func (r *run) probe(ctx context.Context, evidence []*edition, column string) (bo
 			task.Partitions = append(task.Partitions, partition)
 		}
 	}
-	r.sources.probing.Lock()
-	defer r.sources.probing.Unlock()
-	var mu sync.Mutex
-	measured := map[catalog.Period][]measure.Measurement{}
-	r.Native.Measure(ctx, []*measure.Task{task}, func(outcome measure.Outcome) {
-		mu.Lock()
-		defer mu.Unlock()
-		measured[outcome.Period] = outcome.Measurements
-	})
+	measured := r.measureNow(ctx, task)
 	var before int64
 	alike := 0
 	for i, date := range task.Periods {
@@ -104,4 +93,18 @@ func (r *run) probe(ctx context.Context, evidence []*edition, column string) (bo
 		before = values
 	}
 	return 2*alike >= len(task.Periods)-1, nil
+}
+
+// measureNow gives the native engine a task whose answer the preparation of a table waits for.
+func (r *run) measureNow(ctx context.Context, task *measure.Task) map[catalog.Period][]measure.Measurement {
+	r.sources.probing.Lock()
+	defer r.sources.probing.Unlock()
+	var mu sync.Mutex
+	measured := map[catalog.Period][]measure.Measurement{}
+	r.Native.Measure(ctx, []*measure.Task{task}, func(outcome measure.Outcome) {
+		mu.Lock()
+		defer mu.Unlock()
+		measured[outcome.Period] = outcome.Measurements
+	})
+	return measured
 }
