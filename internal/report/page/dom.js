@@ -40,20 +40,27 @@ function firstFew(className, items, count, make) {
 
 // A drawing is made when it comes near the screen, and again when its width changes.
 const painters = new WeakMap();
-const resized = new ResizeObserver(entries => requestAnimationFrame(() => entries.forEach(({target, contentRect: {width}}) => {
-  const painter = painters.get(target);
-  if (width > 0 && width !== painter.width) replace(target, painter.draw(painter.width = width));
-})));
+function paint(frame, width) {
+  const painter = painters.get(frame);
+  if (width > 0 && width !== painter.width) replace(frame, painter.draw(painter.width = width));
+}
+const resized = new ResizeObserver(entries => requestAnimationFrame(() => entries.forEach(({target, contentRect}) => paint(target, contentRect.width))));
 const approached = new IntersectionObserver(entries => entries.filter(entry => entry.isIntersecting).forEach(({target}) => {
   approached.unobserve(target);
   resized.observe(target);
 }), {rootMargin: '400px'});
 
 function drawing(className, draw) {
-  const frame = html('div', {class: className});
+  const frame = html('div', {class: className + ' drawing'});
   painters.set(frame, {draw});
   approached.observe(frame);
   return frame;
+}
+
+// The observers take a few frames, for which a screenshot or a printer does not wait.
+function paintAbove(bottom) {
+  const placed = [...document.querySelectorAll('.drawing')].map(frame => [frame, frame.getBoundingClientRect()]);
+  for (const [frame, {top, width}] of placed) if (top < bottom) paint(frame, width);
 }
 
 // Each status has a shape of its own, so that none depends on its colour.

@@ -51,6 +51,7 @@ async function render() {
   replace(parts.table, section).hidden = !section;
   if (!section) renderOverview(choices);
   if (section || !inOverview) scrollTo(0, section ? 0 : overviewScroll);
+  paintAbove(innerHeight);
 }
 
 history.scrollRestoration = 'manual';
@@ -61,5 +62,6 @@ addEventListener('hashchange', () => {
   render().then(() => toTop && scrollTo(0, 0));
 });
 darkSystem.addEventListener('change', render);
+addEventListener('beforeprint', () => paintAbove(Infinity));
 addEventListener('scroll', hideTip, {passive: true});
 render();
