@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"dqsweep/internal/app"
@@ -55,7 +56,7 @@ func run() (code int) {
 		fmt.Fprintln(os.Stderr, "dqsweep: interrupted; what was finished is stored, and the same command goes on from there")
 		return exitUnevaluated
 	}
-	fmt.Fprintln(os.Stderr, "dqsweep:", output.Plain(err.Error()))
+	fmt.Fprintln(os.Stderr, "dqsweep:", output.Plain(strings.Join(strings.Fields(err.Error()), " ")))
 	if errors.As(err, &failure) && !errors.As(err, new(suggest.Mistake)) {
 		return exitUnevaluated
 	}
