@@ -122,10 +122,12 @@ func (d *direct) WriteFile(ctx context.Context, address string, data []byte) err
 		if err := client.MkdirAll(path.Dir(name), 0o755); err != nil {
 			return err
 		}
-		if err := client.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		// Hive and Spark pass over this name, so they see the old file or the whole new one.
+		partial := path.Join(path.Dir(name), "."+path.Base(name)+".tmp")
+		if err := client.Remove(partial); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		writer, err := client.Create(name)
+		writer, err := client.Create(partial)
 		if err != nil {
 			return err
 		}
@@ -134,7 +136,10 @@ func (d *direct) WriteFile(ctx context.Context, address string, data []byte) err
 				return err
 			}
 		}
-		return complete(ctx, writer)
+		if err := complete(ctx, writer); err != nil {
+			return err
+		}
+		return client.Rename(partial, name)
 	})
 }
 

@@ -1,8 +1,10 @@
 package teststack
 
 import (
+	"context"
 	_ "embed"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -117,9 +119,13 @@ func (h *HiveServer) Exec(t testing.TB, statements ...string) {
 	t.Helper()
 	config := gohive.NewConnectConfiguration()
 	config.Username, config.PollIntervalInMillis = User, 10
+	// Hang up without a goodbye, in which Spark 4's server sometimes hangs for good.
+	socket, err := net.Dial("tcp", h.Address())
+	check(t, err)
+	defer socket.Close()
+	config.DialContext = func(context.Context, string, string) (net.Conn, error) { return socket, nil }
 	conn, err := gohive.Connect("127.0.0.1", h.Port, "NONE", config)
 	check(t, err)
-	defer conn.Close()
 	cursor := conn.Cursor()
 	for _, statement := range statements {
 		if cursor.Exec(t.Context(), statement); cursor.Err != nil {
