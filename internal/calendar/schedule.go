@@ -128,6 +128,11 @@ func (s Schedule) Expects(period catalog.Period, earlier []catalog.Period, holid
 	return true
 }
 
+// AnyDay reports whether the schedule leaves open on which day a period comes.
+func (s Schedule) AnyDay() bool {
+	return s == Schedule{Rhythm: Weekly} || s == Schedule{Rhythm: Monthly} || s.Rhythm == Irregular
+}
+
 // Interval is the most days from one period to the next, not counting days off.
 func (s Schedule) Interval() int {
 	switch s.Rhythm {

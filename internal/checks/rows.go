@@ -11,7 +11,15 @@ const BeforeFirstPeriod = "before_first_period"
 func rowChecks(s *Subject) []Check {
 	checks := []Check{{Kind: "rows", Specs: []measure.Spec{{Kind: measure.Rows}}, always: true, judge: judgeRows}}
 	if len(s.Mistakes) > 0 {
-		checks = append(checks, misfit(Check{Kind: "rows", Rule: "settings"}, "the sheet's %v", s.Mistakes[0]))
+		// The settings say what to make of an absence, so a period with no rows tells of the mistake too.
+		mistake := misfit(Check{Kind: "rows", Rule: "settings"}, "the sheet's %v", s.Mistakes[0])
+		mistake.always, mistake.judge = true, func(evidence Evidence) []Verdict {
+			if evidence.TooEarly() {
+				return nil
+			}
+			return []Verdict{failure(mistake.Err)}
+		}
+		checks = append(checks, mistake)
 	}
 	return checks
 }

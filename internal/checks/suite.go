@@ -138,6 +138,8 @@ func (s *Suite) judge(check *Check, slots []string, rows *measure.Measurement, e
 		return []Verdict{failure(rows.Err)}, true
 	case evidence.Rulings[check.Target()].Status == Error:
 		return []Verdict{evidence.Rulings[check.Target()]}, true // no other result tells of it
+	case rows.Rows == 0 && !s.hasRows && check.Kind == "schema" && evidence.Excuse.Reason != "":
+		// It was asked for by name, and needs no rows.
 	case rows.Rows == 0 && !s.hasRows && check.Kind != "freshness":
 		// With rows left out of the run, nothing else would tell of the gap.
 		return []Verdict{{Status: Skip, Reason: "no_rows", Message: "the period has no rows"}}, true

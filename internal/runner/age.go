@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -37,14 +38,33 @@ func (t *table) noticeChange() {
 	if fingerprint != in.fingerprint {
 		changed = min(max(written, seen), now)
 	}
+	if written <= now {
+		changed = max(changed, written) // an earlier run may have stood before the files were written
+	}
 	if t.changed = time.Unix(changed, 0); now >= seen {
 		t.note(name, fmt.Sprint(in.fingerprint, changed, now))
 	}
 }
 
+// findLoads finds the periods that the ages of the queue count from. A partition with no files is no change.
+func (t *table) findLoads(ctx context.Context) {
+	if t.MaxAge == 0 {
+		return
+	}
+	queued := t.queued()
+	for i, date := range slices.Backward(calendar.Before(t.dates, queued[len(queued)-1]+1)) {
+		if in := t.inputOf(ctx, date); i == 0 || in.err != nil || !in.empty() {
+			if t.loads = append(t.loads, date); date <= queued[0] {
+				break
+			}
+		}
+	}
+	slices.Reverse(t.loads)
+}
+
 // age returns how long the table had gone without a change on the morning after a period, or nil.
 func (t *table) age(date catalog.Period) *time.Duration {
-	if earlier := calendar.Before(t.dates, date+1); len(earlier) > 0 {
+	if earlier := calendar.Before(t.loads, date+1); len(earlier) > 0 {
 		days := calendar.Between(calendar.End(earlier[len(earlier)-1]), min(calendar.End(date), t.lastDate()))
 		return new(time.Duration(max(days, 0)) * 24 * time.Hour)
 	}

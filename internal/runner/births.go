@@ -30,13 +30,10 @@ func (t *table) findBirths(ctx context.Context, judged []catalog.Period) {
 		return
 	}
 	awaited := t.unheld(ctx, columns, judged[at], true)
-	// A column that the newest files lack too is not new but unfilled.
-	for _, date := range slices.Backward(t.dates) {
-		if len(awaited) == 0 || !t.inputOf(ctx, date).empty() {
-			unfilled := t.unheld(ctx, awaited, date, true)
-			awaited = slices.DeleteFunc(awaited, func(name string) bool { return slices.Contains(unfilled, name) })
-			break
-		}
+	if len(awaited) > 0 {
+		// A column that the newest files lack too is not new but unfilled.
+		unfilled := t.unheldOfLate(ctx, columns)
+		awaited = slices.DeleteFunc(awaited, func(name string) bool { return slices.Contains(unfilled, name) })
 	}
 	for i := 0; i < len(t.dates) && len(awaited) > 0; i++ {
 		for _, name := range awaited {
@@ -46,6 +43,16 @@ func (t *table) findBirths(ctx context.Context, judged []catalog.Period) {
 	}
 }
 
+// unheldOfLate returns the columns that the newest period lacks, passing over those that are empty or corrupt.
+func (t *table) unheldOfLate(ctx context.Context, columns []string) []string {
+	for _, date := range slices.Backward(t.dates) {
+		if unheld := t.unheld(ctx, columns, date, true); len(unheld) < len(columns) {
+			return unheld
+		}
+	}
+	return columns
+}
+
 // findBirthsByRows is for a table with a date column. A column that its oldest file lacks starts at the
 // earliest date in the files that hold it. That takes a read of their dates, so it is kept in a note.
 func (t *table) findBirthsByRows(ctx context.Context, columns []string, first catalog.Period) {
@@ -53,7 +60,11 @@ func (t *table) findBirthsByRows(ctx context.Context, columns []string, first ca
 	if t.Store == nil || !in.scannable() || len(in.files()) < 2 {
 		return
 	}
-	for _, name := range t.notIn(ctx, columns, slices.MinFunc(in.files(), byTime)) {
+	awaited := t.notIn(ctx, columns, slices.MinFunc(in.files(), byTime))
+	if len(awaited) == len(columns) {
+		return // a file with not even the date is corrupt, or astray
+	}
+	for _, name := range awaited {
 		var birth catalog.Period
 		var fingerprint int64
 		if _, err := fmt.Sscanf(t.notes["born "+name], "%d %d", &birth, &fingerprint); err != nil || birth > first && fingerprint != in.fingerprint {
@@ -98,17 +109,22 @@ func (t *table) unheld(ctx context.Context, columns []string, date catalog.Perio
 	return t.notIn(ctx, columns, files...)
 }
 
-// notIn returns those of some columns that none of the files holds. A file that cannot be read may hold anything.
+// notIn returns those of some columns that none of the files holds. A file that is out of reach may hold
+// anything. A corrupt one holds nothing: it is an error of its own period, and must not fail the others.
 func (r *run) notIn(ctx context.Context, columns []string, files ...catalog.File) []string {
 	columns = slices.Clone(columns)
 	for i := 0; i < len(files) && len(columns) > 0; i++ {
 		held, err := parquetscan.Columns(ctx, r.FS.Open, files[i])
-		if err != nil {
+		if err != nil && !isCorrupt(err) {
 			return nil
 		}
 		columns = slices.DeleteFunc(columns, func(name string) bool { return (&catalog.Table{Columns: held}).Column(name) != nil })
 	}
 	return columns
+}
+
+func isCorrupt(err error) bool {
+	return measure.AsError(err, measure.StorageFailed).Reason == measure.CorruptFile
 }
 
 // unborn returns the columns that start after a period.

@@ -236,5 +236,67 @@ func TestAnIrregularTableIsHeldToItsMaxAge(t *testing.T) {
 func TestAMistakeInTheSheetsSettingsIsAnErrorAndExcusesNothing(t *testing.T) {
 	f := newFixture(t, "table,column,schedule\ndb.trips,id,fortnightly\n")
 	f.load(firstDay, "a", 5)
-	f.verdicts(f.check(days(firstDay, 2)...), "rows", "01-01 bad_definition, 01-01 pass, 01-02 fail")
+	f.verdicts(f.check(days(firstDay, 2)...), "rows", "01-01 bad_definition, 01-01 pass, 01-02 bad_definition, 01-02 fail")
+}
+
+func TestAnEmptyLoadFailsWhereAnyDayMayBeTheDay(t *testing.T) {
+	for schedule, want := range map[string]string{"": "fail", "weekly": "fail", "monthly": "fail", "weekly on mon": "off_schedule", "irregular": "off_schedule"} {
+		f := living(t, calendar.Entry{Schedule: schedule})
+		for _, day := range []catalog.Period{20240105, 20240207, 20240304, 20240409} {
+			f.load(day, "a", 5)
+		}
+		f.load(20240508, "a", 0)
+		f.verdicts(f.backfill(20240507, 2), "rows", "05-07 off_schedule, 05-08 "+want)
+	}
+}
+
+func TestDormancyDoesNotExcuseTheNightsOnWhichATableStopped(t *testing.T) {
+	f := living(t, calendar.Entry{})
+	f.load(firstDay, "a", 5)
+	f.verdicts(f.sweep(20240301), "rows", "03-01 dormant")
+	f.verdicts(f.sweep(20240102), "rows", "01-02 fail")
+	f.verdicts(f.sweep(20240302), "rows", "03-02 still_silent")
+}
+
+func TestASweepOfAPastDateDoesNotAgeASnapshot(t *testing.T) {
+	f := living(t, calendar.Entry{MaxAge: "2d"})
+	f.write("db/trips/a", "id int\n1\n")
+	f.touch("db/trips/a", 20240301)
+	f.sweep(firstDay)
+	f.expect(f.sweep(20240302), "2024-03-02 freshness", "pass 27")
+}
+
+func TestAPartitionWithNoFilesIsNoChange(t *testing.T) {
+	f := living(t, calendar.Entry{Schedule: "irregular", MaxAge: "2d"})
+	f.load(firstDay, "a", 5)
+	f.must(os.MkdirAll(filepath.Join(f.root, "db/trips/dt=2024-01-09"), 0o777))
+	f.expect(f.sweep(20240110), "2024-01-10 freshness", "fail 216")
+}
+
+func TestAGapIsAFaultEvenIfTheEarlierPartitionsHaveGone(t *testing.T) {
+	f := living(t, calendar.Entry{})
+	f.load(firstDay, "a", 5)
+	f.sweep(firstDay)
+	f.must(os.RemoveAll(filepath.Join(f.root, "db/trips")))
+	f.load(20240103, "a", 5)
+	f.verdicts(f.sweep(20240103), "rows", "01-01 before_first_period, 01-02 fail, 01-03 pass")
+}
+
+func TestSchemaByNameNeedsNoRowsOnADayOff(t *testing.T) {
+	f := living(t, calendar.Entry{Schedule: "weekly on mon"})
+	f.document("table,column,type\ndb.trips,id,string\n")
+	f.write("db/trips/dt=2024-01-01/a", "id int\n1\n")
+	f.Kinds = []string{"schema"}
+	f.verdicts(f.sweep(20240103), "schema", "01-03 warn")
+}
+
+func TestPartitionsThatRetentionDropsStayInTheHistory(t *testing.T) {
+	f := living(t, calendar.Entry{})
+	for _, day := range days(firstDay, 22) {
+		f.load(day, "a", 40)
+	}
+	f.backfill(firstDay, 22)
+	f.must(os.RemoveAll(filepath.Join(f.root, "db/trips")))
+	f.load(20240123, "a", 20)
+	f.expect(f.sweep(20240123), "2024-01-23 anomaly rows", "warn 20")
 }

@@ -98,3 +98,30 @@ func TestDriftThatIsNoChangeToTheSheetWarnsAtOnce(t *testing.T) {
 	f.write("db/trips/dt=2024-01-10/a", "id int\n1\n")
 	f.verdicts(f.sweep(20240103), "schema", "01-03 warn")
 }
+
+func TestOnlyAWholeEarlierKeyStandsInForAPendingOne(t *testing.T) {
+	for name, earlier := range map[string]string{
+		"no key":       "table,column,key\ndb.trips,id,\n",
+		"a broken key": oldKey + "db.trips,carier,yes,\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := awaitingCarrier(t)
+			f.document(earlier)
+			f.check(firstDay)
+			f.document(newKey)
+			for range 2 {
+				f.verdicts(f.check(20240102), "duplicates", "01-02 bad_definition")
+			}
+		})
+	}
+}
+
+func TestACorruptFileDoesNotMoveAColumnsStart(t *testing.T) {
+	f := newFixture(t, newKey)
+	for _, day := range days(firstDay, 5) {
+		f.write("db/trips/dt="+day.String()+"/a", "id int\n1\n1\n")
+	}
+	f.write("db/trips/dt=2024-01-04/a", "id int,carrier string\n1,a\n1,b\n")
+	f.corrupt("db/trips/dt=2024-01-01/a", "db/trips/dt=2024-01-02/a", "db/trips/dt=2024-01-05/a")
+	f.verdicts(f.backfill(firstDay, 5), "duplicates", "01-01 corrupt_file, 01-02 corrupt_file, 01-03 before_column, 01-04 pass, 01-05 corrupt_file")
+}

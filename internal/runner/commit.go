@@ -141,11 +141,17 @@ func (t *table) passSettled(p *period, last bool) *hearing {
 		return answers[q.slot] != nil && answers[q.slot].Err != nil
 	})
 	h.evidence.First, h.evidence.Missing = max(t.first, answers[rowsSlot].First), p.missing
+	if seen := record.Measurements[rowsSlot]; t.Command == Sweep && len(h.evidence.History) > 0 && (seen == nil || seen.Rows == 0) {
+		h.evidence.First = catalog.Undated // the store knows of earlier rows, so this is a gap even if they have gone
+	}
 	if last {
 		h.evidence.Undated = t.timeline.undated
 	}
 	if h.evidence.TooEarly() {
 		h.update.Measurements = nil // retention may have dropped a partition whose history is still good
+		if rows := record.Measurements[rowsSlot]; rows != nil && t.teaches(p.date, rows.Open) {
+			t.timeline.add(p.date, record.Measurements)
+		}
 		return h
 	}
 	if t.teaches(p.date, p.open) {

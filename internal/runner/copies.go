@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"dqsweep/catalog"
@@ -84,6 +85,10 @@ func (r *run) probe(ctx context.Context, evidence []*edition, column string) (bo
 	for i, date := range task.Periods {
 		repeats, shared := measured[date][0], measured[date][1]
 		if err := cmp.Or(repeats.Err, shared.Err); err != nil {
+			if err.Reason == measure.CorruptFile && len(evidence) > 2 {
+				// Read whole, the reference would make this one file an error of every period.
+				return r.probe(ctx, slices.Concat(evidence[:i], evidence[i+1:]), column)
+			}
 			return false, err
 		}
 		values := repeats.Rows - repeats.Count

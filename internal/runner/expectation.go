@@ -153,8 +153,11 @@ func (t *table) excuse(date catalog.Period, history []checks.Snapshot) (excuse c
 	if date > t.newest() {
 		lag = t.lag()
 	}
+	// Where any day may be the day, a partition is the load itself, and no other day would fail for it.
+	_, present := slices.BinarySearch(t.dates, date)
+	isLoad := present && schedule.AnyDay() && t.Schedule.Rhythm != calendar.Irregular
 	switch scheduled := t.infers() || t.Schedule.Rhythm != ""; {
-	case scheduled && !schedule.Expects(date, earlier, t.Settings.Holiday):
+	case scheduled && !isLoad && !schedule.Expects(date, earlier, t.Settings.Holiday):
 		return checks.Skipped("off_schedule", "no rows are expected; the schedule is "+schedule.String()), false
 	case !t.due(date, lag) && lag > 0:
 		return checks.Skipped("not_due", "the period is not yet due; the table's lag is "+lagText(lag)), false

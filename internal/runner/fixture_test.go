@@ -81,6 +81,12 @@ func (f *fixture) write(path, text string) {
 	}
 }
 
+func (f *fixture) corrupt(paths ...string) {
+	for _, path := range paths {
+		f.must(os.WriteFile(filepath.Join(f.root, path), []byte("these bytes are not Parquet"), 0o666))
+	}
+}
+
 // load writes a day of db.trips with so many rows.
 func (f *fixture) load(day catalog.Period, file string, rows int) {
 	var text strings.Builder

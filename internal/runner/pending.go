@@ -21,14 +21,14 @@ const sheetNote = "sheet"
 type sheetRow struct {
 	// Digest is 0 once the row has been deleted.
 	Digest uint32 `json:"d,omitempty"`
-	// Key is set if the column was in the last key that the table could have.
+	// Key is set if the column was in the key that was last in force.
 	Key bool `json:"k,omitempty"`
 	// Changed is when a change that is still pending was first seen.
 	Changed catalog.Period `json:"c,omitempty"`
 }
 
 // noticeSheetChanges finds the columns whose rows in the sheet have changed within the grace
-// period. While one that the key needs is awaited, the key stays as it was.
+// period. While one that the key needs is awaited, the key stays as it was, if it was whole.
 func (t *table) noticeSheetChanges(lacking []catalog.Column) {
 	if t.Sheet == nil {
 		return
@@ -50,7 +50,7 @@ func (t *table) noticeSheetChanges(lacking []catalog.Column) {
 		rows[name] = row
 	}
 	t.sheetRows = rows
-	if slices.ContainsFunc(lacking, func(c catalog.Column) bool { return c.Tags.Key && t.isPending(c.Name) }) {
+	if t.hasKeyOf(before) && slices.ContainsFunc(lacking, func(c catalog.Column) bool { return c.Tags.Key && t.isPending(c.Name) }) {
 		for _, columns := range [][]catalog.Column{t.description.Columns, lacking} {
 			for i, column := range columns {
 				name := strings.ToLower(column.Name)
@@ -62,6 +62,17 @@ func (t *table) noticeSheetChanges(lacking []catalog.Column) {
 		}
 	}
 	t.noteSheet()
+}
+
+// hasKeyOf reports whether some rows of the sheet gave a key, and the table has all of it.
+func (t *table) hasKeyOf(rows map[string]sheetRow) (has bool) {
+	for name, row := range rows {
+		if row.Key && t.description.Column(name) == nil {
+			return false
+		}
+		has = has || row.Key
+	}
+	return has
 }
 
 func (t *table) noteSheet() {

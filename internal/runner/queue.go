@@ -67,6 +67,7 @@ func (t *table) enqueue(ctx context.Context, requested []catalog.Period) error {
 	t.findBirths(ctx, t.queued())
 	t.noticeDormancy()
 	t.noticeChange()
+	t.findLoads(ctx)
 	return nil
 }
 

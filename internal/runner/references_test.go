@@ -76,3 +76,14 @@ func TestAReferenceWithNoFilesIsEmpty(t *testing.T) {
 	f.must(os.MkdirAll(filepath.Join(f.root, "db/depots"), 0o777))
 	f.verdicts(f.check(firstDay), "extra_keys", "01-01 empty_reference")
 }
+
+func TestACorruptCopyCostsOnlyThePeriodsThatUseIt(t *testing.T) {
+	for spoilt, want := range map[string]string{
+		"2024-01-01": "01-01 corrupt_file, 01-02 corrupt_file, 01-03 pass, 01-04 pass, 01-05 fail",
+		"2024-01-03": "01-01 pass, 01-02 pass, 01-03 corrupt_file, 01-04 corrupt_file, 01-05 fail",
+	} {
+		f := withDatedDepots(t, map[string]string{"2024-01-01": "0\n1\n2\n", "2024-01-03": "0\n1\n2\n", "2024-01-05": "0\n1\n"})
+		f.corrupt("db/depots/dt=" + spoilt + "/a")
+		f.verdicts(f.backfill(firstDay, 5), "extra_keys", want)
+	}
+}

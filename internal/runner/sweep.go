@@ -92,13 +92,17 @@ func (t *table) noticeDormancy() {
 	}
 	schedule, _ := t.schedule(t.periodOf(t.lastDate()), nil)
 	patience := max(t.DormantDays, 3*schedule.Interval()) + t.lag()
+	longSilent := calendar.Between(calendar.End(last), t.lastDate()) > patience
 	switch {
 	case last == catalog.Undated:
 	case t.State.Life != "" || t.DormantDays == 0 || schedule.Rhythm == calendar.Irregular:
 		t.note(dormantNote, "")
 	case t.notes[dormantNote] == last.String():
-		t.dormancy = dormancy{since: last}
-	case firstSight && calendar.Between(calendar.End(last), t.lastDate()) > patience:
+		// A sweep of an earlier date may go back to when the silence was still a fault.
+		if longSilent || t.lastDate() >= t.swept().date {
+			t.dormancy = dormancy{since: last}
+		}
+	case firstSight && longSilent:
 		t.dormancy = dormancy{since: last, isNew: true}
 		t.note(dormantNote, last.String())
 	default:

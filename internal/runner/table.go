@@ -26,6 +26,8 @@ type table struct {
 	dormancy dormancy
 	// changed is when the files last changed, if no partition's date tells.
 	changed time.Time
+	// loads are the periods with files that a max_age counts from, ascending.
+	loads []catalog.Period
 	// births holds the first period of each column that is newer than the queue.
 	births map[string]catalog.Period
 	// sheetRows are by column, in lower case.
