@@ -33,6 +33,11 @@ func Register(dialect Dialect, documented *sheet.Table, folder *catalog.Table) (
 		}
 		columns = append(columns, column)
 	}
+	for _, column := range folder.Columns {
+		if !column.Partition && documented.Column(column.Name) == nil {
+			w.note("%s is in the files but not in the sheet, so the table will not have it", column.Name)
+		}
+	}
 	location := folder.Location
 	if strings.HasPrefix(location, "/") {
 		location = "file://" + location

@@ -71,3 +71,10 @@ func TestVerifyNoticesAMangledComment(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestRegisterNamesTheColumnsThatItLeavesOut(t *testing.T) {
+	got, err := Register(Hive, documented(t, "a.t,id,,,"), trips(catalog.Parquet))
+	if want := []string{"hour is in the files but not in the sheet, so the table will not have it"}; err != nil || !cmp.Equal(got.Notes, want) {
+		t.Errorf("%v (-want +got):\n%s", err, cmp.Diff(want, got.Notes))
+	}
+}

@@ -23,6 +23,9 @@ var (
 	onePoint      = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}\.\d{3}$`)
 	quoted        = regexp.MustCompile(`"[^"]*"`)
 	listSeparator = regexp.MustCompile(`"[^"]*"|;`)
+	// In a list that has both a tightComma and a looseSeparator, the comma may be a decimal one.
+	tightComma     = regexp.MustCompile(`\d,\d`)
+	looseSeparator = regexp.MustCompile(`\d(, +|\s*\n\s*)-?\d`)
 )
 
 // cell returns what stands under a header, with a dash as nothing.
@@ -43,6 +46,11 @@ func (r row) flag(header string) (bool, error) {
 		return true, nil
 	}
 	return false, fmt.Errorf("%s is %q; write yes or leave it empty", header, r.cells[header])
+}
+
+func (r row) hasType() bool {
+	_, err := TypeName(r.cells["type"])
+	return err == nil
 }
 
 func (r row) columnType() catalog.Type {
@@ -78,15 +86,15 @@ func (r row) tags() (tags catalog.Tags) {
 		vet(catalog.TagRange, err)
 		return bound
 	}
-	list := func(header string, tag catalog.Tag, numbers bool) []string {
-		values, err := parseList(text(header, tag), numbers)
+	list := func(header string, tag catalog.Tag, of catalog.Type) []string {
+		values, err := parseList(text(header, tag), of)
 		vet(tag, err)
 		return values
 	}
 	key, required := flag("key", catalog.TagPK), flag("required", catalog.TagNotNull)
 	period, segment := flag("period", catalog.TagPeriod), flag("segment", catalog.TagSegment)
 	low, high := bound("min"), bound("max")
-	values, skip := list("values", catalog.TagIn, kind.Numeric()), list("skip", catalog.TagSkip, false)
+	values, skip := list("values", catalog.TagIn, kind), list("skip", catalog.TagSkip, catalog.Type{})
 	match, ref := text("pattern", catalog.TagMatch), plainName(text("references", catalog.TagRef))
 	for i := range skip {
 		skip[i] = strings.ToLower(skip[i])
@@ -125,12 +133,15 @@ func plainBound(text string, t catalog.Type) (string, error) {
 }
 
 // parseList reads values that commas, semicolons or line breaks separate.
-func parseList(text string, numbers bool) ([]string, error) {
+func parseList(text string, of catalog.Type) ([]string, error) {
 	bare := quoted.ReplaceAllString(text, "")
 	switch {
 	case !strings.Contains(bare, ";"):
+		if of.Numeric() && of.Kind != catalog.Int && tightComma.MatchString(bare) && looseSeparator.MatchString(bare) {
+			return nil, fmt.Errorf("the list %q may have decimal commas; write decimal points, or separate the values with semicolons", text)
+		}
 		return catalog.ParseList(text)
-	case numbers:
+	case of.Numeric():
 		text = strings.ReplaceAll(text, ",", ".")
 	case strings.Contains(bare, ","):
 		return nil, fmt.Errorf("the list %q has both commas and semicolons; put a value that holds one in double quotes", text)

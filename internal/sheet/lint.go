@@ -66,7 +66,7 @@ func (s Sheet) Lint(name string, warehouse Warehouse) []Problem {
 		for _, column := range l.Columns {
 			l.column(column)
 		}
-		l.table()
+		l.table(name)
 	}
 	for i := range l.found {
 		l.found[i].Table = name
@@ -95,9 +95,11 @@ func (l *linter) addBesideComments(column string, err error) {
 
 var plainWord = regexp.MustCompile(`^[\pL\pN_]+$`)
 
+const oddName = "the name holds more than letters, digits and _, which Hive may refuse"
+
 func (l *linter) column(column catalog.Column) {
 	if !plainWord.MatchString(column.Name) {
-		l.add(Warning, column.Name, "the name holds more than letters, digits and _, which Hive may refuse")
+		l.add(Warning, column.Name, oddName)
 	}
 	if _, err := TypeName(column.Type.Name); err != nil && column.Type.Name != "" {
 		l.addBesideComments(column.Name, err)
@@ -176,7 +178,10 @@ func (l *linter) source(name string) (*measure.Source, error) {
 	return &measure.Source{Table: merged}, nil
 }
 
-func (l *linter) table() {
+func (l *linter) table(name string) {
+	if !plainWord.MatchString(strings.Replace(name, ".", "", 1)) {
+		l.add(Warning, "", oddName)
+	}
 	periods := slices.DeleteFunc(slices.Clone(l.Columns), func(c catalog.Column) bool {
 		return !c.Tags.Period || c.Partition || l.isPartition(c.Name)
 	})

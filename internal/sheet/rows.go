@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"dqsweep/internal/suggest"
@@ -111,13 +112,16 @@ func (f form) rows(place string, tab workbook.Tab) (rows []row, err error) {
 				r.fault = "the row has more cells than the header; put a cell that holds the separator in quotes"
 			}
 		}
+		if tab.Delimited && r.fault == "" && slices.ContainsFunc(cells, swallowedRow.MatchString) {
+			r.fault = "a cell runs on over the next rows; close the quote that it opens"
+		}
 		for name, x := range positions {
 			if x < len(cells) && cells[x] != "" {
 				r.cells[name] = cells[x]
 			}
 		}
 		switch {
-		case i == 0 || f.repeatsHeader(cells, header):
+		case i == 0 || f.repeatsHeader(cells, header, positions) && !r.hasType():
 			header = cells
 			if positions, err = f.positions(f.vocabulary, cells); err != nil {
 				return nil, fmt.Errorf("%s: %w", r.place, err)
@@ -129,6 +133,15 @@ func (f form) rows(place string, tab workbook.Tab) (rows []row, err error) {
 	return rows, nil
 }
 
-func (f form) repeatsHeader(cells, header []string) bool {
-	return slices.Equal(cells, header) || hasAll(f.headers(cells), f.required)
+// swallowedRow matches a cell in which a line starts as a row does. To CSV, an unclosed
+// quote and a later 5" are only one long cell.
+var swallowedRow = regexp.MustCompile(`\n(\w+\.\w+)?(,\w+,|;\w+;)`)
+
+// repeatsHeader asks for more of a header in a new order, since a row's own
+// cells may spell two, as the column "field" of the product "Витрина" does.
+func (f form) repeatsHeader(cells, header []string, positions map[string]int) bool {
+	headers := f.headers(cells)
+	moved := slices.ContainsFunc(f.required, func(name string) bool { return slices.Index(headers, name) != positions[name] })
+	headers = slices.DeleteFunc(headers, func(name string) bool { return name == "" })
+	return slices.Equal(cells, header) || hasAll(headers, f.required) && (!moved || len(headers) > len(f.required))
 }

@@ -24,7 +24,7 @@ type Table struct {
 	Columns     []catalog.Column
 	Description string
 	Product     string
-	// Owners are names as written, such as @anna or anna@example.com.
+	// Owners are names as written, such as @fleet_oncall or fleet@example.com.
 	Owners []string
 	// Settings holds the filled cells under schedule, lag, state, max_age and priority.
 	Settings map[string]string

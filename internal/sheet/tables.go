@@ -25,7 +25,8 @@ var (
 	}
 	fullName = regexp.MustCompile(`^[^.\s]+\.\S`)
 	// totals matches the label of a row that sums the others up.
-	totals = regexp.MustCompile(`(?i)^((grand |sub)?total|итого|всего):?$`)
+	totals     = regexp.MustCompile(`(?i)^((grand |sub)?total|итого|всего):?$`)
+	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 )
 
 func (r Reader) documentationForm() form {
@@ -79,17 +80,25 @@ func (r Reader) tables(source string, tabs []workbook.Tab) (Sheet, error) {
 }
 
 func (r Reader) addSection(sheet Sheet, s section) {
+	for _, row := range s.rows {
+		for _, header := range []string{"database", "table", "column"} {
+			if row.cell(header) == "" { // a dash names nothing
+				delete(row.cells, header)
+			}
+		}
+	}
 	// Merged cells name their table on the first row only.
 	written, database := "", ""
 	if !slices.ContainsFunc(s.rows, func(row row) bool { return row.cells["table"] != "" }) {
 		written = s.tab
 	}
 	for i, row := range s.rows {
-		if totals.MatchString(row.cells["table"]) {
-			continue
-		}
 		written, database = cmp.Or(row.cells["table"], written), cmp.Or(row.cells["database"], database)
 		name := r.qualify(written, database)
+		// A table may be called total too.
+		if totals.MatchString(row.cells["table"]) && (!fullName.MatchString(name) || !identifier.MatchString(row.cells["column"])) {
+			continue
+		}
 		tags := row.tags()
 		aboutColumn := row.cells["column"] != "" || !reflect.DeepEqual(tags, catalog.Tags{})
 		if !aboutColumn && (!fullName.MatchString(name) || row.fault == "" && len(row.cells) == 1 && row.cells["table"] != "") {
@@ -112,6 +121,10 @@ func (r Reader) addSection(sheet Sheet, s section) {
 		case aboutColumn:
 			table.addFacts(row)
 			table.addColumn(row, r.AcceptSuggestions)
+		case row.hasType() && row.cells["description"] != "":
+			// Passed over in silence, the column would be dropped by the DDL.
+			table.addFacts(row)
+			table.report(Error, row, "the row has a type and a description, but names no column")
 		default:
 			table.addFacts(row)
 			if namesTable(row) {
@@ -187,14 +200,17 @@ func (t *Table) addFacts(r row) {
 	}
 }
 
-// splitOwners also splits at spaces, unless they stand inside a person's name.
+// handle matches a @username or a mail address, with the brackets that may stand around it.
+var handle = regexp.MustCompile(`[(<]?([^\s\p{Zs}()<>/:]*@[^\s\p{Zs}()<>/]*[\pL\pN_])[)>]?`)
+
+// splitOwners makes each handle an owner of its own, since only that can be mentioned. A name keeps its spaces.
 func splitOwners(cell string) (owners []string) {
+	cell = handle.ReplaceAllString(cell, ",$1,")
 	for part := range strings.FieldsFuncSeq(cell, func(c rune) bool { return c == ',' || c == ';' || c == '\n' }) {
-		words := strings.Fields(part)
-		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(word, "@") }) {
-			words = []string{strings.Join(words, " ")}
+		name := strings.Trim(strings.Join(strings.Fields(part), " "), " /:-–—")
+		if !slices.Contains([]string{"", "and", "or", "и", "или"}, fold(name)) {
+			owners = append(owners, name)
 		}
-		owners = append(owners, words...)
 	}
 	return owners
 }

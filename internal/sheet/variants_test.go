@@ -232,25 +232,73 @@ func TestSettingsSettleWhatIsAmbiguous(t *testing.T) {
 
 func TestABadRowCostsOnlyItsTable(t *testing.T) {
 	for row, want := range map[string]string{
-		"a.bad,x,int,maybe,,":         `row 3: key is "maybe"`,
-		`a.bad,x,int,,"5,000",`:       `row 3: "5,000" could be 5000 or 5.000`,
-		"a.bad,x,int,,5.000,":         `row 3: "5.000" could be 5000 or 5`,
-		"a.bad,x,int,,#DIV/0!,":       "row 3: max is #DIV/0!",
-		"a.bad,#REF!,int,,,":          "row 3: the name of the column is the error of a formula",
-		`a.bad,x,string,,,"a,b;c"`:    "row 3: the list \"a,b;c\" has both",
-		"a.bad,x,string,,,a,b":        "row 3: the row has more cells than the header",
-		`a.bad,x,string,,,"a`:         "row 3: a quote is out of place",
-		"a.bad,,int,yes,,":            "row 3: the row declares a check but names no column",
-		"a.bad,x,int,,,\n,X,int,1,,":  "row 4: the column X is described differently at sheet, row 3",
-		"a.bad,x,int,,,\nbad,y,,1,,":  `row 4: write the table as database.table, not "bad"`,
-		"a.bad,x,double,,,\"1,5;2\"":  "In(1.5,2)",
-		"a.bad,x,double,,1.234,":      "Range(..1.234)",
-		"a.bad,x,string,,\"007,5\",-": `Range(.."007,5")`,
+		"a.bad,x,int,maybe,,":                                 `row 3: key is "maybe"`,
+		`a.bad,x,int,,"5,000",`:                               `row 3: "5,000" could be 5000 or 5.000`,
+		"a.bad,x,int,,5.000,":                                 `row 3: "5.000" could be 5000 or 5`,
+		"a.bad,x,int,,#DIV/0!,":                               "row 3: max is #DIV/0!",
+		"a.bad,#REF!,int,,,":                                  "row 3: the name of the column is the error of a formula",
+		`a.bad,x,string,,,"a,b;c"`:                            "row 3: the list \"a,b;c\" has both",
+		"a.bad,x,string,,,a,b":                                "row 3: the row has more cells than the header",
+		`a.bad,x,string,,,"a`:                                 "row 3: a quote is out of place",
+		"a.bad,,int,yes,,":                                    "row 3: the row declares a check but names no column",
+		"a.bad,x,int,,,\n,X,int,1,,":                          "row 4: the column X is described differently at sheet, row 3",
+		"a.bad,x,int,,,\nbad,y,,1,,":                          `row 4: write the table as database.table, not "bad"`,
+		"a.bad,x,double,,,\"1,5;2\"":                          "In(1.5,2)",
+		"a.bad,x,double,,,\"1,5\n2,5\"":                       "row 3: the list \"1,5\\n2,5\" may have decimal commas",
+		`a.bad,x,double,,,"1,5, 2"`:                           `row 3: the list "1,5, 2" may have decimal commas`,
+		"a.bad,x,int,,,\"1,2\n3,4\"":                          "In(1,2,3,4)",
+		"a.bad,x,string,,,\"a\n,y,int,yes,,\n,z,string,,,5\"": "row 3: a cell runs on over the next rows",
+		"a.bad,x,double,,1.234,":                              "Range(..1.234)",
+		"a.bad,x,string,,\"007,5\",-":                         `Range(.."007,5")`,
 	} {
 		s := read(t, "table,column,type,key,max,values\na.first,id,int,yes,,\n"+row+"\na.last,id,int,yes,,\n")
 		mentions(t, outline(s), want)
 		for _, name := range []string{"a.first", "a.last"} {
 			equal(t, outline(Sheet{name: s[name]}), []string{name + ` "" [] map[] <nil>`, "  id int false PK map[]"})
 		}
+	}
+}
+
+func TestRowsThatOnlyLookLikeLayout(t *testing.T) {
+	for text, want := range map[string]string{
+		"database,table,column\na,t,id\n,total,day\n,,sum\n,Total,3\n":           "a.t: id; a.total: day sum",
+		"database,table,column\na,t,id\n,total,\n,,sum\n":                        "a.t: id; a.total: sum",
+		"table,column,product\na.t,id,\n,field,Витрина\n,z,\n":                   "a.t: id field z",
+		"table,column,type,comment,product\na.t,field,int,Описание,Витрина\n":    "a.t: field",
+		"table,column,type\na.t,id,int\ntype,table,column\nint,a.u,x\n":          "a.t: id; a.u: x",
+		"table,column\na.t,id\nТаблица,Поле\na.u,x\n":                            "a.t: id; a.u: x",
+		"database,table,column,description\na,t,—,Trips\n-,-,id,\n,n/a,speed,\n": "a.t: id speed",
+	} {
+		var got []string
+		s := read(t, text)
+		for _, name := range s.Names() {
+			line := name + ":"
+			for _, column := range s[name].Columns {
+				line += " " + column.Name
+			}
+			got = append(got, line)
+			must(t, s[name].Err)
+		}
+		equal(t, strings.Join(got, "; "), want)
+	}
+}
+
+func TestLintNoticesLostAndOddNames(t *testing.T) {
+	s := read(t, "table,column,type,description\na.t,,view,Trips\n,id,int,\n,,string,\n,,int,Speed\na.t (old),id,int,\n")
+	mentions(t, s.Vet("a.t", Warehouse{}), "row 5: the row has a type and a description, but names no column")
+	equal(t, s["a.t"].Description, "Trips")
+	mentions(t, s.Lint("a.t (old)", Warehouse{}), oddName)
+}
+
+func TestAHandleIsAnOwnerOfItsOwn(t *testing.T) {
+	for cell, want := range map[string][]string{
+		"@fleet @parking":                 {"@fleet", "@parking"},
+		"@fleet / @parking и @tickets.":   {"@fleet", "@parking", "@tickets"},
+		"Fleet  team (@fleet)":            {"Fleet team", "@fleet"},
+		"Дежурный:\u00a0@fleet":           {"Дежурный", "@fleet"},
+		"Fleet team <fleet@example.com>":  {"Fleet team", "fleet@example.com"},
+		"Fleet team (nights); R&D/Mobile": {"Fleet team (nights)", "R&D/Mobile"},
+	} {
+		equal(t, splitOwners(cell), want)
 	}
 }
