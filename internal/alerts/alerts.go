@@ -70,6 +70,9 @@ type alert struct {
 
 // Review returns the step of a commit that moves the table's incidents and queues their news.
 func (n *Notifier) Review(run Run) func(*results.Ledger, incidents.Batch) error {
+	for _, err := range n.UnknownProducts(run.Sheet) {
+		n.Log.Warn(err.Error())
+	}
 	return func(ledger *results.Ledger, batch incidents.Batch) error {
 		documented := documentation(run.Sheet, batch.Name)
 		routes := slices.DeleteFunc(slices.Clone(n.Routes), func(route Route) bool { return !n.Hears(route, documented.Product) })

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"dqsweep/internal/mail"
+	"dqsweep/internal/sheet"
 	"dqsweep/internal/suggest"
 	"dqsweep/internal/telegram"
 	"dqsweep/internal/webhook"
@@ -127,4 +128,22 @@ func (s Settings) Hears(route Route, product string) bool {
 		return route.names(product) || route.names("*")
 	}
 	return !slices.ContainsFunc(s.Routes, func(other Route) bool { return other.names(product) })
+}
+
+// UnknownProducts tells of each product that a route names and no table has, whose alerts therefore go elsewhere or nowhere.
+func (s Settings) UnknownProducts(documented sheet.Sheet) (unknown []error) {
+	var known Route
+	for _, name := range documented.Names() {
+		if product := documented[name].Product; product != "" && !known.names(product) {
+			known.Products = append(known.Products, product)
+		}
+	}
+	for _, route := range s.Routes {
+		for _, product := range route.Products {
+			if product != "*" && product != "" && !known.names(product) {
+				unknown = append(unknown, fmt.Errorf("the route %s names an %w", route.Name, suggest.Unknown("product", product, known.Products)))
+			}
+		}
+	}
+	return unknown
 }

@@ -18,8 +18,12 @@ import (
 	"dqsweep/results"
 )
 
-// demoMark starts the demo's configuration, and so tells its folder from one with a user's files.
-const demoMark = "# Written by dqsweep demo, which replaces this folder's warehouse and store each time.\n"
+// demoConfig, while it is unchanged, tells the demo's folder from one with a user's files.
+const demoConfig = `# Written by dqsweep demo, which replaces this folder's warehouse, sheet and store each time.
+warehouse: warehouse
+sheet: sheet.csv
+store: dqsweep.db
+`
 
 // Demo builds a sample warehouse in a folder and checks it. program is how the user starts dqsweep.
 func (a *App) Demo(ctx context.Context, dir, program string) error {
@@ -39,10 +43,6 @@ func (a *App) Demo(ctx context.Context, dir, program string) error {
 		return err
 	}
 	a.Warehouse, a.Sheet = layout.Warehouse, layout.Sheet
-	settings := fmt.Sprintf("%swarehouse: %s\nsheet: %s\nstore: dqsweep.db\n", demoMark, filepath.Base(a.Warehouse), filepath.Base(a.Sheet))
-	if err := os.WriteFile(file, []byte(settings), 0o666); err != nil {
-		return err
-	}
 
 	first, last, printer := layout.From.String(), layout.To.String(), output.New(a.Format, a.stdout)
 	a.log.Info("checking " + first + " to " + last)
@@ -83,10 +83,10 @@ func claim(dir, file string) error {
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return suggest.Mistakef("%w", err)
 	}
-	if text, _ := os.ReadFile(file); len(entries) > 0 && !strings.HasPrefix(string(text), demoMark) {
-		return suggest.Mistakef("%s holds other files; name an empty folder with --dir", dir)
+	if text, _ := os.ReadFile(file); len(entries) > 0 && string(text) != demoConfig {
+		return suggest.Mistakef("%s holds other files, or a dqsweep.yaml that has been edited; name an empty folder with --dir", dir)
 	}
-	return cmp.Or(os.MkdirAll(dir, 0o777), os.WriteFile(file, []byte(demoMark), 0o666))
+	return cmp.Or(os.MkdirAll(dir, 0o777), os.WriteFile(file, []byte(demoConfig), 0o666))
 }
 
 var plainWord = regexp.MustCompile(`^[\w./-]+$`)

@@ -12,6 +12,7 @@ import (
 
 	"dqsweep/catalog"
 	"dqsweep/internal/output"
+	"dqsweep/internal/sheet"
 	"dqsweep/internal/storage"
 	"dqsweep/internal/suggest"
 	"dqsweep/internal/warehouse"
@@ -67,6 +68,7 @@ type doctor struct {
 	*App
 	catalog warehouse.Catalog
 	tables  []string
+	sheet   sheet.Sheet
 	// store is nil if there is none yet.
 	store *results.Store
 }
@@ -88,7 +90,7 @@ func (d *doctor) tryCatalog(ctx context.Context) (_ string, err error) {
 	if d.catalog, err = d.openCatalog(ctx); err != nil {
 		return "", err
 	}
-	names, err := d.catalog.Tables(ctx)
+	names, err := d.ownTables(d.catalog).Tables(ctx)
 	if err == nil {
 		d.tables, err = d.choose(names, d.Tables)
 	}
@@ -135,12 +137,12 @@ func (d *doctor) lastFiles(ctx context.Context, described warehouse.Description)
 	return storage.DataFiles(ctx, d.fs, partitions[0].Location)
 }
 
-func (d *doctor) trySheet(ctx context.Context) (string, error) {
+func (d *doctor) trySheet(ctx context.Context) (_ string, err error) {
 	if d.Sheet == "" {
 		return "", unused("none is configured, so checks come from column comments alone")
 	}
-	documented, err := d.readSheet(ctx)
-	return output.Count(len(documented), "table") + " documented", err
+	d.sheet, err = d.readSheet(ctx)
+	return output.Count(len(d.sheet), "table") + " documented", err
 }
 
 func (d *doctor) tryStore(ctx context.Context) (string, error) {

@@ -35,9 +35,8 @@ func (d *doctor) tryAlerts(ctx context.Context) (string, error) {
 			text += fmt.Sprintf("; %s waiting, the oldest since %s", output.Count(len(waiting), "alert"), d.localTime(waiting[0].Queued))
 		}
 	}
-	documented, _ := d.readSheet(ctx) // its own probe has told of that
 	products := map[string]bool{"": true}
-	for _, table := range documented {
+	for _, table := range d.sheet {
 		products[table.Product] = true
 	}
 	for _, product := range slices.Sorted(maps.Keys(products)) {
@@ -47,6 +46,11 @@ func (d *doctor) tryAlerts(ctx context.Context) (string, error) {
 			text += "; none for tables with no product"
 		default:
 			text += "; none for the product " + product
+		}
+	}
+	if d.Sheet == "" || d.sheet != nil { // or else the sheet's own probe has told what is wrong
+		for _, err := range d.Alerts.UnknownProducts(d.sheet) {
+			text += "; " + err.Error()
 		}
 	}
 	return text, nil

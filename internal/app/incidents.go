@@ -39,7 +39,7 @@ func (a *App) Incidents(ctx context.Context, tables []string, resolvedToo bool) 
 	if err != nil {
 		return err
 	}
-	patterns := a.patterns(tables)
+	patterns := a.Databases.Names(a.patterns(tables))
 	if len(patterns) > 0 {
 		names, err := store.Tables(ctx)
 		if err != nil {

@@ -34,7 +34,12 @@ func (a *App) Results(ctx context.Context, tables []string, dates config.Dates, 
 		}
 	}
 	printer := output.New(a.Format, a.stdout, filter.Statuses...)
-	if err := store.Results(ctx, filter, func(result results.Result) error { return printer.Add(result) }); err != nil {
+	if err := store.Results(ctx, filter, func(result results.Result) error {
+		if !a.Samples {
+			result.Samples = nil
+		}
+		return printer.Add(result)
+	}); err != nil {
 		return err
 	}
 	return printer.Close()

@@ -43,7 +43,16 @@ func (a *App) survey(ctx context.Context, tables []string, needsCatalog bool) (s
 			return nil, err
 		}
 	}
-	return s, a.chooseFrom(s, tables)
+	if err := a.chooseFrom(s, tables); err != nil {
+		return nil, err
+	}
+	// Rows that went astray, as under a heading, may be those of a chosen table.
+	for _, name := range s.sheet.Names() {
+		if err := s.sheet[name].Err; err != nil && !strings.Contains(name, ".") && !slices.Contains(s.names, name) {
+			a.log.Warn(err.Error())
+		}
+	}
+	return s, nil
 }
 
 func (a *App) listWarehouse(ctx context.Context, s *survey) (err error) {
@@ -64,7 +73,7 @@ func (a *App) chooseFrom(s *survey, tables []string) (err error) {
 		names = append(names, name)
 	}
 	slices.Sort(names)
-	s.names, err = a.choose(slices.Compact(names), a.Databases.Names(a.patterns(tables)))
+	s.names, err = a.choose(slices.Compact(names), a.patterns(tables))
 	return err
 }
 

@@ -14,6 +14,7 @@ import (
 	"dqsweep/internal/output"
 	"dqsweep/internal/sheet"
 	"dqsweep/internal/suggest"
+	"dqsweep/results"
 )
 
 // SheetCoverage prints, for each product, how many tables have a key, an owner and a run in the last days.
@@ -45,7 +46,7 @@ func (a *App) SheetCoverage(ctx context.Context, tables []string, days int) erro
 }
 
 func (a *App) checkedSince(ctx context.Context, since time.Time) (map[string]bool, error) {
-	if _, err := os.Stat(a.Store); errors.Is(err, fs.ErrNotExist) && !strings.Contains(a.Store, "://") {
+	if _, err := os.Stat(a.Store); errors.Is(err, fs.ErrNotExist) && !results.IsAddress(a.Store) {
 		a.log.Warn("there is no store at " + a.Store + ", so no table has had a run")
 		return nil, nil
 	}
