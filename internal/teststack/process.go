@@ -105,6 +105,7 @@ func (s *Server) Kill() {
 func (s *Server) Freeze() (thaw func()) {
 	process := s.process
 	_ = process.Signal(syscall.SIGSTOP)
+	_, _ = syscall.Wait4(process.Pid, nil, syscall.WUNTRACED, nil) // its threads go on for a moment after the signal
 	return func() { _ = process.Signal(syscall.SIGCONT) }
 }
 
