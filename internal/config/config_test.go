@@ -92,7 +92,7 @@ func TestMistakes(t *testing.T) {
 		"holidays: [2024-02-30]":               "not a holiday",
 		"warehouse: a\nmetastore: thrift://b":  "each name a catalog",
 		"workers: 1\nworkers: 2":               "already defined",
-		"spark:\n\tmaster: yarn":               "line 2",
+		"spark:\n\tmaster: yarn":               "not tabs",
 		"custom_checks: [{name: a, table: b}]": "either a condition or a query",
 	} {
 		_, err := loadText(t, text)

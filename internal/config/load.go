@@ -98,7 +98,7 @@ func readFile(path string) (top layer, sections map[string]layer, err error) {
 	raw.SetConfigFile(path)
 	raw.SetConfigType("yaml")
 	if err := raw.ReadInConfig(); err != nil {
-		return top, nil, fmt.Errorf("%s: %s", path, oneLine(cmp.Or(errors.Unwrap(err), err)))
+		return top, nil, fmt.Errorf("%s: %s (YAML indents with plain spaces, not tabs, and has one after each colon)", path, oneLine(cmp.Or(errors.Unwrap(err), err)))
 	}
 	settings := raw.AllSettings()
 	delete(settings, "envs")
