@@ -4,11 +4,9 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-cache=${DQTEST_CACHE:-$HOME/.cache/dqsweep}
+source "$root/scripts/cache.sh"
 uv_version=0.13.15
 
-mkdir -p "$cache"
-cache=$(cd "$cache" && pwd)
 exec 9>"$cache/.airflow.lock"
 flock 9
 

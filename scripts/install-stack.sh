@@ -5,10 +5,9 @@
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
-cache=${DQTEST_CACHE:-$HOME/.cache/dqsweep}
+source "$here/cache.sh"
 spark_versions=(4.1.2 3.5.7)
 python_tools=(pyarrow==27.0.0 duckdb==2.0.1 ruff==0.17.8 mypy==2.5.0)
-# Unpacked, not installed: installing would start a KDC and an LDAP server on the machine.
 debian_servers=(krb5-kdc krb5-admin-server krb5-user krb5-multidev libgssapi-krb5-2 slapd)
 
 install_toolchain() {
@@ -22,18 +21,6 @@ install_toolchain() {
   echo "Installing ${missing[*]}"
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
-}
-
-# once NAME STAMP COMMAND... has the command fill $cache/NAME, unless it already did for this stamp.
-once() {
-  local dir=$cache/$1 stamp=$2
-  shift 2
-  [[ -f $dir/.installed && $(<"$dir/.installed") == "$stamp" ]] && return
-  echo "Installing $dir"
-  rm -rf "$dir"
-  mkdir -p "$dir"
-  "$@" "$dir"
-  echo "$stamp" >"$dir/.installed"
 }
 
 pip_install() { "$cache/venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@"; }
@@ -50,22 +37,10 @@ jars() {
     org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies
 }
 
-debian() {
-  local state=$1/apt package
-  local apt=(apt-get -qq -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state" -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)")
-  mkdir -p "$state/lists/partial" "$state/archives/partial"
-  "${apt[@]}" update
-  "${apt[@]}" install --download-only --reinstall --no-install-recommends "${debian_servers[@]}"
-  for package in "$state"/archives/*.deb; do
-    dpkg-deb --extract "$package" "$1"
-  done
-  rm -rf "$state"
-}
+servers() { echo "${debian_servers[*]}"; }
 
 maven_project() { once "$1" "$(cksum <"$here/$1-pom.xml")" jars "$here/$1-pom.xml"; }
 
-mkdir -p "$cache"
-cache=$(cd "$cache" && pwd)
 exec 9>"$cache/.lock"
 flock 9
 
@@ -73,7 +48,7 @@ install_toolchain
 jobs=()
 (maven_project hadoop; maven_project hive) & # in turn, since they share a local repository
 jobs+=($!)
-once debian "${debian_servers[*]}" debian &
+once debian "$(servers)" unpack_debian servers &
 jobs+=($!)
 once venv "${python_tools[*]}" venv
 for version in "${spark_versions[@]}"; do
