@@ -38,7 +38,7 @@ func EachStore(t *testing.T, test func(t *testing.T, path string)) {
 // Postgres returns the address of an empty schema on a real server.
 func Postgres(t testing.TB) string {
 	t.Helper()
-	usr := filepath.Join(filepath.Dir(installed(t, "postgres/.installed")), "usr")
+	usr := filepath.Join(filepath.Dir(teststack.Installed(t, "postgres", ".installed")), "usr")
 	postgres.Lock()
 	defer postgres.Unlock()
 	if postgres.admin == nil {

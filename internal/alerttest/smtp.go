@@ -38,7 +38,7 @@ type SMTP struct {
 // NewSMTP starts a server for one test. Unless security is none, it insists on TLS and a password.
 func NewSMTP(t testing.TB, security string) *SMTP {
 	t.Helper()
-	python, dir, port := installed(t, "smtp/bin/python"), t.TempDir(), teststack.FreePort(t)
+	python, dir, port := teststack.Installed(t, "smtp", "bin", "python"), t.TempDir(), teststack.FreePort(t)
 	s := &SMTP{dir: dir, Options: mail.Options{
 		Server: fmt.Sprintf("127.0.0.1:%d", port), Security: security, From: "dqsweep <dq@example.com>", To: []string{"anna@example.com", "boris@example.com"},
 	}}

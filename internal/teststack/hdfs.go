@@ -53,7 +53,7 @@ type HDFS struct {
 // HDFS starts a cluster, and waits until it takes writes.
 func (s *Stack) HDFS(t testing.TB, options HDFSOptions) *HDFS {
 	t.Helper()
-	installed(t, cached("hadoop"))
+	Installed(t, "hadoop")
 	h := &HDFS{dir: s.Dir(t)}
 	h.ConfDir = filepath.Join(h.dir, "conf")
 	h.options.ConfDir = h.ConfDir

@@ -67,7 +67,7 @@ func (s *Stack) Hive4Server(t testing.TB, options HiveServerOptions) *HiveServer
 
 func (s *Stack) startHive4(t testing.TB, name, dir string, port int, settings Settings, arguments ...string) *Server {
 	t.Helper()
-	jars := installed(t, cached("hive"))
+	jars := Installed(t, "hive")
 	settings.write(t, filepath.Join(dir, "hive-site.xml"))
 	// Of the several loggers among the jars, the first on the path is used.
 	logger, _ := filepath.Glob(filepath.Join(jars, "log4j-[1s]*-2.*.jar"))

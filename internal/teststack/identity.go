@@ -45,7 +45,7 @@ type KDC struct {
 // KDC starts a realm.
 func (s *Stack) KDC(t testing.TB) *KDC {
 	t.Helper()
-	installed(t, cached("debian"))
+	Installed(t, "debian")
 	dir, port := s.Dir(t), FreePort(t)
 	k := &KDC{Conf: writeFile(t, filepath.Join(dir, "krb5.conf"), fmt.Sprintf(`[libdefaults]
   default_realm = %[1]s
@@ -113,7 +113,7 @@ func (k *KDC) Env(cache string) []string {
 // LDAP starts a directory that knows User, and returns the settings that make a HiveServer2 ask it.
 func (s *Stack) LDAP(t testing.TB) Settings {
 	t.Helper()
-	installed(t, cached("debian"))
+	Installed(t, "debian")
 	const base = "o=dqsweep"
 	dir, port := s.Dir(t), FreePort(t)
 	conf := writeFile(t, filepath.Join(dir, "slapd.conf"), fmt.Sprintf("include %s\ndatabase ldif\nsuffix %s\ndirectory %s\n",

@@ -30,6 +30,12 @@ func cached(elements ...string) string {
 	return filepath.Join(append([]string{cache}, elements...)...)
 }
 
+// Installed returns a path in the cache of tools, or ends the test if there is nothing there.
+func Installed(t testing.TB, elements ...string) string {
+	t.Helper()
+	return installed(t, cached(elements...))
+}
+
 // installed returns path, or ends the test if there is nothing there.
 func installed(t testing.TB, path string) string {
 	t.Helper()
@@ -41,7 +47,7 @@ func installed(t testing.TB, path string) string {
 		if os.Getenv("DQTEST_REQUIRE_STACK") == "1" {
 			end = t.Fatalf
 		}
-		end("%s is missing; run scripts/install-stack.sh", path)
+		end("%s is missing; run make tools", path)
 	}
 	return path
 }
@@ -49,7 +55,7 @@ func installed(t testing.TB, path string) string {
 // SparkHome returns the folder that holds bin/spark-submit of a version of Spark.
 func SparkHome(t testing.TB, version string) string {
 	t.Helper()
-	return installed(t, cached("pyspark-"+version, "pyspark"))
+	return Installed(t, "pyspark-"+version, "pyspark")
 }
 
 // Python returns an interpreter that has pyarrow and duckdb.
@@ -76,7 +82,7 @@ func Binary(t testing.TB) string {
 // KerberosBinary is Binary with the kerberos build tag.
 func KerberosBinary(t testing.TB) string {
 	t.Helper()
-	installed(t, cached("debian"))
+	Installed(t, "debian")
 	path, err := kerberosBinary()
 	check(t, err)
 	return path
