@@ -48,9 +48,6 @@ func (a *App) selectTables(ctx context.Context, options runner.Options, patterns
 		}
 	}
 	a.warnOfIdle("exclude", a.Exclude, names)
-	wanted := func(name string) bool {
-		return (len(patterns) == 0 || checks.Matches(name, patterns...)) && !checks.Matches(name, a.Exclude...)
-	}
 	known := map[string]bool{}
 	for _, name := range names {
 		known[strings.ToLower(name)] = true
@@ -65,12 +62,12 @@ func (a *App) selectTables(ctx context.Context, options runner.Options, patterns
 	}
 	// A table that is gone costs the others nothing, but its custom checks do not pass in silence.
 	for _, custom := range options.Settings.Custom {
-		if missing("a custom check", custom.Table) && wanted(custom.Table) {
+		if missing("a custom check", custom.Table) && a.takes(custom.Table, patterns) {
 			selected = append(selected, custom.Table)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(options.Sheet)) {
-		if wanted(name) {
+		if a.takes(name, patterns) {
 			missing("the sheet", name)
 		}
 	}
@@ -97,9 +94,7 @@ func (a *App) choose(names, patterns []string) ([]string, error) {
 			return nil, err
 		}
 	}
-	chosen := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return len(patterns) > 0 && !checks.Matches(name, patterns...) || checks.Matches(name, a.Exclude...)
-	})
+	chosen := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !a.takes(name, patterns) })
 	switch {
 	case len(names) == 0:
 		return nil, suggest.Mistakef("there are no tables")
@@ -107,6 +102,10 @@ func (a *App) choose(names, patterns []string) ([]string, error) {
 		return nil, suggest.Mistakef("exclude (%s) leaves no table", strings.Join(a.Exclude, ", "))
 	}
 	return chosen, nil
+}
+
+func (a *App) takes(name string, patterns []string) bool {
+	return (len(patterns) == 0 || checks.Matches(name, patterns...)) && !checks.Matches(name, a.Exclude...)
 }
 
 func (a *App) warnOfIdle(key string, patterns, names []string) {

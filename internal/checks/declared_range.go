@@ -83,7 +83,7 @@ func (s *Subject) bound(t catalog.Type, text string, upper bool) (string, error)
 	case text == "":
 		return "", nil
 	case t.Numeric():
-		plain, err := plainNumber(text)
+		plain, err := PlainNumber(text)
 		if err != nil {
 			return "", err
 		}
@@ -125,8 +125,8 @@ var (
 	groupedByPoint = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}((\.\d{3})+,\d+|(\.\d{3}){2,})$`)
 )
 
-// plainNumber undoes the ways in which spreadsheets group digits and mark decimals.
-func plainNumber(text string) (string, error) {
+// PlainNumber undoes the ways in which spreadsheets group digits and mark decimals.
+func PlainNumber(text string) (string, error) {
 	if ambiguousComma.MatchString(text) {
 		return "", fmt.Errorf("%q could be %s or %s; write one of those", text, strings.Replace(text, ",", "", 1), strings.Replace(text, ",", ".", 1))
 	}

@@ -54,6 +54,3 @@ func (d *Drift) verdict(samples int) Verdict {
 	verdict.Message = fmt.Sprintf("drift in %s (%s); see `dqsweep sheet diff`", count(int64(len(columns)), "column"), oneLine(brief(columns)))
 	return verdict
 }
-
-// PlainNumber undoes the ways in which spreadsheets write a number.
-func PlainNumber(text string) (string, error) { return plainNumber(text) }

@@ -34,9 +34,3 @@ func (s server) IsSpark(ctx context.Context) (bool, error) {
 	})
 	return strings.Contains(product, "Spark"), failed("ask which server this is", err)
 }
-
-// QuoteName writes a qualified name for Hive or Spark.
-func QuoteName(parts ...string) (string, error) { return quoteName(parts...) }
-
-// QuoteString writes a string literal for Hive or Spark.
-func QuoteString(text string) string { return quoteString(text) }

@@ -7,9 +7,9 @@ import (
 	"dqsweep/catalog"
 )
 
-// quoteName writes a qualified name. The server replaces ${…} before it parses a
+// QuoteName writes a qualified name for Hive or Spark. The server replaces ${…} before it parses a
 // statement, and a name has no escape that could stop it.
-func quoteName(parts ...string) (string, error) {
+func QuoteName(parts ...string) (string, error) {
 	quoted := make([]string, len(parts))
 	for i, part := range parts {
 		if strings.Contains(part, "${") {
@@ -22,16 +22,17 @@ func quoteName(parts ...string) (string, error) {
 
 var stringEscapes = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "${", `$\{`, "\n", `\n`, "\r", `\r`)
 
-func quoteString(text string) string { return "'" + stringEscapes.Replace(text) + "'" }
+// QuoteString writes a string literal for Hive or Spark.
+func QuoteString(text string) string { return "'" + stringEscapes.Replace(text) + "'" }
 
 func partitionClause(table *catalog.Table, partition catalog.Partition) (string, error) {
 	terms := storedValues(partition)
 	for i, column := range table.PartitionColumns() {
-		name, err := quoteName(column.Name)
+		name, err := QuoteName(column.Name)
 		if err != nil {
 			return "", err
 		}
-		terms[i] = name + "=" + quoteString(terms[i])
+		terms[i] = name + "=" + QuoteString(terms[i])
 	}
 	return " PARTITION (" + strings.Join(terms, ", ") + ")", nil
 }

@@ -30,7 +30,7 @@ func (s server) query(ctx context.Context, statement string) (rows [][]string, e
 
 // show returns the names that a SHOW statement lists.
 func (s server) show(ctx context.Context, what string, of ...string) (names []string, err error) {
-	subject, err := quoteName(of...)
+	subject, err := QuoteName(of...)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (s server) definitions(ctx context.Context, database string, names []string
 }
 
 func (s server) describe(ctx context.Context, database, table, partition string) (*definition, error) {
-	name, err := quoteName(database, table)
+	name, err := QuoteName(database, table)
 	if err != nil {
 		return nil, err
 	}
