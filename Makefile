@@ -1,11 +1,16 @@
 DQTEST_CACHE ?= $(HOME)/.cache/dqsweep
 PYTHON := $(DQTEST_CACHE)/venv/bin/python
 export DQTEST_CACHE
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+PLATFORMS ?= linux/amd64
 
-.PHONY: build tools test quick lint bench evaluate nights
+.PHONY: build dist tools test quick lint bench evaluate nights
 
 build:
-	CGO_ENABLED=0 go build -o bin/dqsweep ./cmd/dqsweep
+	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o bin/dqsweep ./cmd/dqsweep
+
+dist:
+	scripts/dist.sh '$(VERSION)' $(PLATFORMS)
 
 # The servers and tools of the tests. They are installed once, beside the build.
 tools:
