@@ -10,6 +10,7 @@ package parquetfile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -58,6 +59,9 @@ func ReadFooter(file io.ReaderAt, size int64) (*Footer, error) {
 	if start < int64(len(magic)) {
 		return nil, errors.New("its footer is longer than the file")
 	}
+	if err := checkSize("its footer", length, maxFooterSize); err != nil {
+		return nil, err
+	}
 	encoded := buffers.Get(int(length))
 	defer buffers.Put(encoded)
 	if err := f.read(file, encoded, start); err != nil {
@@ -68,7 +72,7 @@ func ReadFooter(file io.ReaderAt, size int64) (*Footer, error) {
 		return nil, errors.New("its footer cannot be decoded")
 	}
 	fields, leaves, err := parseSchema(meta.Schema)
-	if err != nil {
+	if err = cmp.Or(err, checkNumber("it", "columns", int64(len(fields)), maxColumns)); err != nil {
 		return nil, err
 	}
 	f.Fields, f.groups = fields, meta.RowGroups
@@ -123,6 +127,9 @@ func (f *Footer) check(leaves []*Field, dataEnd, totalRows int64) error {
 			if start, size := chunkStart(meta), meta.TotalCompressedSize; start < int64(len(magic)) || size <= 0 || size > dataEnd-start {
 				return fmt.Errorf("column %s of row group %d lies outside the file", leaf.Name, i)
 			}
+		}
+		if err := checkNumber("a row group", "rows", group.NumRows, maxGroupRows); err != nil {
+			return err
 		}
 	}
 	// Some writers leave the total at 0.
