@@ -41,7 +41,7 @@ func (f *fit) forecast(t *Timeline, cycle int, options Options) (level, down, up
 	if !slices.ContainsFunc(f.values[:f.n], func(v float64) bool { return v != f.values[0] }) {
 		return f.values[0], floor, floor
 	}
-	f.removeTrend(cycle)
+	slope := f.removeTrend(cycle)
 	fitted := f.removePattern(cycle)
 	level = f.follow(2*t.settling() - 1)
 
@@ -57,11 +57,22 @@ func (f *fit) forecast(t *Timeline, cycle int, options Options) (level, down, up
 	if longRun, ok := f.returning(level, width, t.settling()); ok {
 		down, up = max(down, level-longRun+width*0.75), max(up, longRun-level+width*0.75)
 	}
-	return level, down, up
+	// Nobody saw whether the trend went on through a gap, so the band also holds the level before it.
+	drift := slope * float64(f.gap(t.settling()))
+	return level, down + max(drift, 0), up + max(-drift, 0)
 }
 
-// removeTrend subtracts the median slope between like periods, if they mostly agree on its sign.
-func (f *fit) removeTrend(cycle int) {
+// gap returns the age of the newest period, if that is unusually long ago, and else 0.
+func (f *fit) gap(settling int) int {
+	newest, before := f.ages[f.n-1], f.ages[f.n-2]
+	if newest > 2*max(settling, before-newest) {
+		return newest
+	}
+	return 0
+}
+
+// removeTrend subtracts and returns the median slope between like periods, if they mostly agree on its sign.
+func (f *fit) removeTrend(cycle int) float64 {
 	const pairs = 6 * week
 	var buffer [pairs]float64
 	slopes, votes := buffer[:0], 0
@@ -83,12 +94,13 @@ func (f *fit) removeTrend(cycle int) {
 		}
 	}
 	if votes*votes <= 4*len(slopes) {
-		return
+		return 0
 	}
 	slope := selectMedian(slopes)
 	for i, age := range f.ages[:f.n] {
 		f.values[i] += slope * float64(age)
 	}
+	return slope
 }
 
 // follow forecasts each period by the median of those just before it, notes the

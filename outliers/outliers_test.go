@@ -102,6 +102,23 @@ func TestABadPeriodDoesNotWidenTheBand(t *testing.T) {
 	}
 }
 
+func TestATrendMayHaveEndedDuringAGap(t *testing.T) {
+	const measured, judged = 63, 154
+	for _, growth := range []float64{1.01, 0.99} {
+		trend := func(day int) float64 { return 1000 * math.Pow(growth, float64(day)) }
+		band := expect(judged, func(day int) float64 {
+			if day >= measured {
+				return math.NaN()
+			}
+			return trend(day)
+		}, counts)
+		ended, wentOn := trend(measured), trend(judged)
+		if !band.Holds(ended) || !band.Holds(wentOn) || band.Holds(min(ended, wentOn)/2) || band.Holds(2*max(ended, wentOn)) {
+			t.Errorf("the band is %+v, want one just around %.0f and %.0f", band, ended, wentOn)
+		}
+	}
+}
+
 func TestNeed(t *testing.T) {
 	for day := range 30 {
 		if got, want := expect(day, weekly, counts).Need, max(0, 21-day); got != want {
