@@ -31,12 +31,13 @@ func newSheetDraft() *cobra.Command {
 value lists and ranges that the data suggests. A suggestion makes no check until it is confirmed.
 
 It exits with 3 if a table could not be read; the sheet is written all the same.`,
-		Example: `  dqsweep sheet draft --metastore thrift://hive:9083 --output sheet.xlsx`,
+		Example: `  dqsweep sheet draft --metastore thrift://hive:9083 --out sheet.xlsx`,
 		RunE: configured(func(ctx context.Context, a *app.App, tables []string) error {
 			return a.SheetDraft(ctx, tables, path, periods)
 		}),
 	}
-	command.Flags().StringVarP(&path, "output", "o", "", "a new .csv or .xlsx `FILE` (default CSV on standard output)")
+	command.Flags().StringVarP(&path, "out", "o", "", "a new .csv or .xlsx `FILE` (default CSV on standard output)")
+	command.Flags().StringVar(&path, "output", "", "the same as --out")
 	command.Flags().IntVar(&periods, "periods", 12, "how many periods of each table's last year to read; 0 reads no rows")
 	return command
 }
