@@ -4,7 +4,7 @@ export DQTEST_CACHE
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux/amd64
 
-.PHONY: build dist tools test quick lint bench evaluate nights
+.PHONY: build dist tools test quick race lint bench evaluate nights
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o bin/dqsweep ./cmd/dqsweep
@@ -22,6 +22,9 @@ test: tools
 
 quick:
 	go test -short ./...
+
+race:
+	go test -race -short ./...
 
 lint: tools
 	scripts/lint.sh

@@ -61,7 +61,7 @@ func (o Options) Validate() error {
 	case o.Auth == authLDAP && (o.User == "" || o.Password == ""):
 		return suggest.Mistakef("an LDAP login needs both hive.user and hive.password (or DQSWEEP_HIVE_PASSWORD)")
 	case o.Auth == authKerberos && !kerberosBuilt:
-		return suggest.Mistakef("hive.auth is kerberos, which this build lacks; build with CGO_ENABLED=1 go build -tags kerberos ./cmd/dqsweep")
+		return suggest.Mistakef("hive.auth is kerberos, which this build lacks; in a clone, run CGO_ENABLED=1 go install -tags kerberos ./cmd/dqsweep")
 	}
 	_, err := o.tlsConfig()
 	return err

@@ -1,0 +1,194 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"dqsweep/internal/config"
+)
+
+var (
+	fence = regexp.MustCompile("(?s)```(\\w*)\n(.*?)```")
+	span  = regexp.MustCompile("`([^`]+)`")
+)
+
+// page is a file of the manual.
+type page struct{ path, text string }
+
+func (p page) prose() string { return fence.ReplaceAllString(p.text, "") }
+
+// code returns the page's code spans and the lines of its code blocks.
+func (p page) code() []string {
+	lines := captures(span, p.prose())
+	for _, block := range fence.FindAllStringSubmatch(p.text, -1) {
+		lines = append(lines, strings.Split(block[2], "\n")...)
+	}
+	return lines
+}
+
+// anchors returns the names that GitHub gives to the page's headings.
+func (p page) anchors() (names []string) {
+	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
+	for _, heading := range captures(regexp.MustCompile(`(?m)^#+ (.*)`), p.prose()) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading), ""), " ", "-"))
+	}
+	return names
+}
+
+func captures(pattern *regexp.Regexp, text string) (found []string) {
+	for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1])
+	}
+	return found
+}
+
+func readPage(t *testing.T, path string) page {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return page{path, string(text)}
+}
+
+func readManual(t *testing.T) []page {
+	t.Helper()
+	pages := []page{readPage(t, "../../README.md")}
+	paths, _ := filepath.Glob("../../docs/*.md") // the pattern is sound
+	for _, path := range paths {
+		pages = append(pages, readPage(t, path))
+	}
+	return pages
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	pages := readManual(t)
+	for _, p := range pages {
+		for _, link := range captures(regexp.MustCompile(`\]\(([^):]+)\)`), span.ReplaceAllString(p.prose(), "")) {
+			file, anchor, _ := strings.Cut(link, "#")
+			target := p.path
+			if file != "" {
+				target = filepath.Join(filepath.Dir(p.path), file)
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", p.path, err)
+			} else if anchor != "" && !slices.Contains(readPage(t, target).anchors(), anchor) {
+				t.Errorf("%s: no heading for %s", p.path, link)
+			}
+		}
+	}
+	for _, p := range pages[1:] {
+		if !strings.Contains(pages[0].text, "(docs/"+filepath.Base(p.path)+")") {
+			t.Errorf("the README does not list %s", p.path)
+		}
+	}
+}
+
+// flagsUnder returns the flags of a command and of those below it.
+func flagsUnder(command *cobra.Command) (names []string) {
+	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	for _, sub := range command.Commands() {
+		if sub.Name() != "completion" { // cobra's own
+			names = append(names, flagsUnder(sub)...)
+		}
+	}
+	return names
+}
+
+func TestTheManualHasEveryFlagAndNoOther(t *testing.T) {
+	root, longFlag := newRoot(), regexp.MustCompile(`(?:^|[ \[])--([a-z][a-z-]*)`)
+	documented := keysInTables(t) // a flag that is also a key is described as one
+	for _, p := range readManual(t) {
+		quotesOtherPrograms := slices.Contains([]string{"airflow.md", "benchmarks.md", "spark.md"}, filepath.Base(p.path))
+		for _, line := range p.code() {
+			line = strings.TrimPrefix(line, "dqsweep ")
+			command, _, _ := root.Find(strings.Fields(line))
+			if command == root && (quotesOtherPrograms || !strings.HasPrefix(line, "--")) {
+				continue
+			}
+			for _, name := range captures(longFlag, line) {
+				if !slices.Contains(append(flagsUnder(command), "help", "version"), name) {
+					t.Errorf("%s: %q has no flag --%s", p.path, command.CommandPath(), name)
+				}
+				documented = append(documented, strings.ReplaceAll(name, "-", "_"))
+			}
+		}
+	}
+	for _, name := range flagsUnder(root) {
+		if !slices.Contains(documented, strings.ReplaceAll(name, "-", "_")) {
+			t.Errorf("the manual lacks --%s", name)
+		}
+	}
+}
+
+// keysInTables returns the parts of the names in the first column of each table that is headed "Key".
+func keysInTables(t *testing.T) (names []string) {
+	t.Helper()
+	for _, p := range readManual(t) {
+		for _, table := range regexp.MustCompile(`(?m)^\| Key\b.*\n(\|.*\n)+`).FindAllString(p.text, -1) {
+			for _, cell := range captures(regexp.MustCompile(`\n\|([^|]*)`), table) {
+				for _, key := range captures(span, cell) {
+					names = append(names, strings.Split(key, ".")...)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// keysOf returns the names of the keys in a section of the configuration, at any depth.
+func keysOf(section reflect.Type) (names []string) {
+	switch section.Kind() {
+	case reflect.Pointer, reflect.Slice:
+		return keysOf(section.Elem())
+	case reflect.Struct:
+		for field := range section.Fields() {
+			if key := field.Tag.Get("mapstructure"); key != "" && key != "-" {
+				names = append(append(names, key), keysOf(field.Type)...)
+			}
+		}
+	}
+	return names
+}
+
+func TestTheManualHasEveryKeyAndNoOther(t *testing.T) {
+	keys := append(keysOf(reflect.TypeFor[config.Config]()), "envs")
+	documented := keysInTables(t)
+	for _, name := range documented {
+		if !slices.Contains(keys, name) {
+			t.Errorf("the manual's key %s does not exist", name)
+		}
+	}
+	for _, p := range readManual(t) {
+		documented = append(documented, captures(regexp.MustCompile(`(\w+): `), strings.Join(p.code(), " \n"))...)
+		documented = append(documented, p.code()...)
+	}
+	for _, key := range keys {
+		if !slices.Contains(documented, key) {
+			t.Errorf("the manual lacks the key %s", key)
+		}
+	}
+}
+
+func TestTheManualsConfigurationsLoad(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "dqsweep.yaml")
+	t.Setenv("DQSWEEP_CONFIG", path)
+	for _, p := range readManual(t) {
+		for _, example := range captures(regexp.MustCompile("(?s)```yaml\n(.*?)```"), p.text) {
+			if err := os.WriteFile(path, []byte(example), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			if _, err := config.Load(new(pflag.FlagSet)); err != nil {
+				t.Errorf("%s: %v, in\n%s", p.path, err, example)
+			}
+		}
+	}
+}
