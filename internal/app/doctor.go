@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"dqsweep/catalog"
 	"dqsweep/internal/output"
@@ -44,8 +45,12 @@ func (a *App) Doctor(ctx context.Context) error {
 		{"configuration", d.tryConfig}, {"catalog", d.tryCatalog}, {"files", d.tryFiles}, {"sheet", d.trySheet},
 		{"store", d.tryStore}, {"spill", d.trySpill}, {"spark", d.trySpark},
 	}
+	probes = append(probes, d.routeProbes()...)
+	for _, probe := range probes {
+		d.partWidth = max(d.partWidth, utf8.RuneCountInString(probe.part))
+	}
 	var outcome error
-	for _, probe := range append(probes, d.routeProbes()...) {
+	for _, probe := range probes {
 		message, err := probe.try(ctx)
 		f := finding{probe.part, "ok", message}
 		switch {
@@ -71,13 +76,15 @@ type doctor struct {
 	sheet   sheet.Sheet
 	// store is nil if there is none yet.
 	store *results.Store
+	// partWidth lines the messages up, whatever the routes are called.
+	partWidth int
 }
 
 func (d *doctor) print(f finding) error {
 	if d.Format == "json" {
 		return output.JSON(d.stdout, []finding{f})
 	}
-	_, err := fmt.Fprintf(d.stdout, "%-5s  %-13s  %s\n", strings.ToUpper(f.Status), f.Part, output.Plain(f.Message))
+	_, err := fmt.Fprintf(d.stdout, "%-5s  %-*s  %s\n", strings.ToUpper(f.Status), d.partWidth, f.Part, output.Plain(f.Message))
 	return err
 }
 

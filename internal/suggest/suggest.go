@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -33,13 +34,21 @@ func Nearest(name string, valid []string) (nearest string, edits int) {
 	return nearest, edits
 }
 
+// fewChoices is how many names a message can list and stay one readable line.
+const fewChoices = 20
+
 // Unknown returns the Mistake of naming a thing that is not among the valid ones.
 func Unknown(thing, name string, valid []string) error {
-	nearest, _ := Nearest(name, valid)
-	if nearest == "" {
+	nearest, edits := Nearest(name, valid)
+	switch {
+	case nearest == "":
 		return Mistakef("unknown %s %q: there are none", thing, name)
+	case isSlip(name, nearest, edits):
+		return Mistakef("unknown %s %q; did you mean %q?", thing, name, nearest)
+	case len(valid) <= fewChoices:
+		return Mistakef("unknown %s %q%s", thing, name, choices(valid))
 	}
-	return Mistakef("unknown %s %q; did you mean %q?", thing, name, nearest)
+	return Mistakef("unknown %s %q; the nearest is %q", thing, name, nearest)
 }
 
 // OneOf returns nil if name is among a few valid choices, or else a Mistake that lists them.
@@ -47,5 +56,16 @@ func OneOf(thing, name string, valid ...string) error {
 	if slices.Contains(valid, name) {
 		return nil
 	}
-	return Mistakef("%w (one of: %s)", Unknown(thing, name, valid), strings.Join(valid, ", "))
+	if nearest, edits := Nearest(name, valid); isSlip(name, nearest, edits) {
+		return Mistakef("%w%s", Unknown(thing, name, valid), choices(valid))
+	}
+	return Mistakef("unknown %s %q%s", thing, name, choices(valid))
 }
+
+// isSlip reports whether name is likely to be nearest, mistyped, shortened or drawn out.
+func isSlip(name, nearest string, edits int) bool {
+	name, nearest = strings.ToLower(name), strings.ToLower(nearest)
+	return edits <= max(2, utf8.RuneCountInString(name)/3) || strings.HasPrefix(name, nearest) || strings.HasPrefix(nearest, name)
+}
+
+func choices(valid []string) string { return " (one of: " + strings.Join(valid, ", ") + ")" }
