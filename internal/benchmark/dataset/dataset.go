@@ -1,0 +1,119 @@
+// Package dataset describes and writes the benchmark's seeded warehouses. Every value is a function
+// of its table, column and row, so the same settings give the same data on any number of cores.
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Date is the one partition of every table.
+const Date = "2024-01-31"
+
+// Column is what a contestant must know to check a column.
+type Column struct {
+	Name     string `json:"name"`
+	Key      bool   `json:"key"`
+	Required bool   `json:"required"` // true of a key too
+	Text     bool   `json:"text"`     // an empty value counts as unfilled
+	Quantity bool   `json:"quantity"` // a number outside the key, which is checked for outliers
+}
+
+// Table is one period of one table.
+type Table struct {
+	Name    string   `json:"name"`
+	Rows    int      `json:"rows"`
+	Files   int      `json:"files"`
+	Columns []Column `json:"columns"`
+
+	bytes     float64 // as planned
+	writeFile func(path string, number int) error
+}
+
+// Dataset is a folder that holds a warehouse and its sheet.
+type Dataset struct {
+	Dir    string
+	Tables []Table
+}
+
+// Warehouse is the root of the tables' folders.
+func (d Dataset) Warehouse() string { return filepath.Join(d.Dir, "warehouse") }
+
+// Sheet is the file that names the keys and the required columns.
+func (d Dataset) Sheet() string { return filepath.Join(d.Dir, "sheet.csv") }
+
+// Folder holds the table's files.
+func (d Dataset) Folder(t Table) string {
+	return filepath.Join(d.Warehouse(), strings.Replace(t.Name, ".", "/", 1), "dt="+Date)
+}
+
+// Paths lists the table's files.
+func (d Dataset) Paths(t Table) (paths []string) {
+	for i := range t.Files {
+		paths = append(paths, filepath.Join(d.Folder(t), fmt.Sprintf("part-%05d.snappy.parquet", i)))
+	}
+	return paths
+}
+
+// Sample keeps every k-th table by size, about n in all. Of the k tables that it could start from, it takes
+// the one that brings its share of the bytes closest to its share of the tables.
+func (d Dataset) Sample(n int) Dataset {
+	k := max(1, len(d.Tables)/n)
+	samples, bytes, whole := make([][]Table, k), make([]float64, k), 0.0
+	for i, t := range d.Tables {
+		samples[i%k] = append(samples[i%k], t)
+		bytes[i%k] += t.bytes
+		whole += t.bytes
+	}
+	miss := func(b float64) float64 { return math.Abs(b - whole/float64(k)) }
+	best := slices.MinFunc(bytes, func(a, b float64) int { return cmp.Compare(miss(a), miss(b)) })
+	return Dataset{Dir: d.Dir, Tables: samples[slices.Index(bytes, best)]}
+}
+
+// Generate writes the data unless it is there. The sheet comes last, and so marks it complete.
+func (d Dataset) Generate() error {
+	if _, err := os.Stat(d.Sheet()); err == nil {
+		return nil
+	}
+	for _, t := range d.Tables {
+		if err := os.MkdirAll(d.Folder(t), 0o755); err != nil {
+			return err
+		}
+	}
+	writers, failed := errgroup.WithContext(context.Background())
+	writers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, t := range d.Tables {
+		for number, path := range d.Paths(t) {
+			if failed.Err() == nil {
+				writers.Go(func() error { return t.writeFile(path, number) })
+			}
+		}
+	}
+	if err := writers.Wait(); err != nil {
+		return err
+	}
+	return os.WriteFile(d.Sheet(), []byte(d.sheet()), 0o644)
+}
+
+func (d Dataset) sheet() string {
+	lines := []string{"table,column,key,required\n"}
+	for _, t := range d.Tables {
+		for _, c := range t.Columns {
+			if c.Key {
+				lines = append(lines, t.Name+","+c.Name+",yes,\n")
+			} else if c.Required {
+				lines = append(lines, t.Name+","+c.Name+",,yes\n")
+			}
+		}
+	}
+	return strings.Join(lines, "")
+}
