@@ -95,7 +95,19 @@ func (s *study) key() (columns []string, found bool) {
 		return nil, true
 	}
 	if ranked := s.ranked(); len(ranked) > 0 && s.perMille(s.count(duplicates(ranked[0]))) < faultyPerMille {
-		return ranked[0], true
+		return s.withSubject(ranked[0]), true
 	}
 	return nil, false
+}
+
+// withSubject adds the first candidate to a key that is a timestamp alone. Events differ in their
+// moments only by luck, so on a busier day two vehicles would be a duplicate. A series has its time first.
+func (s *study) withSubject(key []string) []string {
+	timed := slices.ContainsFunc(s.Table.Columns, func(c catalog.Column) bool {
+		return c.Name == key[0] && (c.Type.Kind == catalog.Timestamp || c.Type.Kind == catalog.TimestampNTZ)
+	})
+	if candidates := s.candidates(); timed && len(key) == 1 && slices.Index(candidates, key[0]) > 0 {
+		return []string{candidates[0], key[0]}
+	}
+	return key
 }
