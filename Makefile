@@ -2,7 +2,7 @@ DQTEST_CACHE ?= $(HOME)/.cache/dqsweep
 PYTHON := $(DQTEST_CACHE)/venv/bin/python
 export DQTEST_CACHE
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
-PLATFORMS ?= linux/amd64
+PLATFORMS ?= linux/amd64 linux/arm64
 
 .PHONY: build dist tools test quick race lint bench evaluate nights
 
