@@ -7,28 +7,65 @@ import (
 
 	"dqsweep/catalog"
 	"dqsweep/measure"
+	"dqsweep/parquetscan/internal/buffers"
 	"dqsweep/parquetscan/internal/cell"
 	"dqsweep/parquetscan/internal/crew"
 )
+
+// test appends the rows of a flat vector whose values are bad. A NULL never is.
+type test func(bad []int32, v *cell.Vector) []int32
 
 // counter is the gauge of the questions that count the rows which fail a test.
 type counter struct {
 	sampler
 	count, nulls int64
-	// test calls fault for each bad row of the question's column.
-	test func(c *counter, b *batch, v *cell.Vector)
+	test         test
+	// badCodes follow the values of the dictionary that was tested last, and are empty if all are good.
+	tested   *cell.Dictionary
+	badCodes []bool
 }
 
-func counting(s setting, test func(*counter, *batch, *cell.Vector)) func(*scan) gauge {
-	return func(*scan) gauge { return &counter{sampler: sampler{setting: &s}, test: test} }
+func counting(s setting, t test) func(*scan) gauge {
+	return func(*scan) gauge { return &counter{sampler: sampler{setting: &s}, test: t} }
 }
 
-func (c *counter) add(b *batch) { c.test(c, b, &b.columns[c.column]) }
-
-func (c *counter) fault(b *batch, row int) {
-	if c.count++; c.Samples > 0 {
-		c.offerRow(nil, b, row)
+func (c *counter) add(b *batch) {
+	room := buffers.Numbers[int32](b.rows)
+	defer buffers.PutNumbers(room)
+	v, bad := &b.columns[c.column], room[:0]
+	if c.Kind == measure.Nulls && v.HasNulls {
+		bad = cell.AppendTrue(bad, v.Nulls)
+		c.nulls += int64(len(bad))
 	}
+	if v.Dictionary == nil {
+		bad = c.test(bad, v)
+	} else {
+		bad = c.testCodes(bad, v)
+	}
+	c.count += int64(len(bad))
+	for _, row := range bad {
+		c.offerRow(nil, b, int(row))
+	}
+}
+
+func (c *counter) testCodes(bad []int32, v *cell.Vector) []int32 {
+	if c.tested != v.Dictionary {
+		c.tested, c.badCodes = v.Dictionary, nil
+		for _, code := range c.test(nil, v.Dictionary.Vector) {
+			if c.badCodes == nil {
+				c.badCodes = make([]bool, v.Dictionary.Len()+1)
+			}
+			c.badCodes[code] = true
+		}
+	}
+	if badCodes := c.badCodes; badCodes != nil {
+		for row, code := range v.Codes {
+			if badCodes[code] {
+				bad = append(bad, int32(row))
+			}
+		}
+	}
+	return bad
 }
 
 func (c *counter) merge(g gauge) {
@@ -45,21 +82,17 @@ func (*counter) release() {}
 
 func isText(t catalog.Type) bool { return t.Kind == catalog.String || t.Kind == catalog.Char }
 
-func nulls(s setting) func(*scan) gauge {
-	text := isText(s.columnType())
-	return counting(s, func(c *counter, b *batch, v *cell.Vector) {
-		if !v.HasNulls && !text {
-			return
+// empty is the test of Nulls, for which the counter adds the NULLs themselves.
+func empty(bad []int32, v *cell.Vector) []int32 {
+	if !isText(v.Type) {
+		return bad
+	}
+	for row, value := range v.Bytes {
+		if len(value) == 0 && !v.Nulls[row] {
+			bad = append(bad, int32(row))
 		}
-		for row, null := range v.Nulls {
-			if null {
-				c.nulls++
-				c.fault(b, row)
-			} else if text && len(v.Bytes[row]) == 0 {
-				c.fault(b, row)
-			}
-		}
-	})
+	}
+	return bad
 }
 
 func outside(s setting) (func(*scan) gauge, error) {
@@ -79,30 +112,33 @@ func outside(s setting) (func(*scan) gauge, error) {
 		}
 		ends.Set(i, cells[i])
 	}
-	return counting(s, func(c *counter, b *batch, v *cell.Vector) {
+	return counting(s, func(bad []int32, v *cell.Vector) []int32 {
 		switch v.Layout {
 		case cell.Integers:
-			countOutside(c, b, v.Ints, v.Nulls, ends.Ints[0], ends.Ints[1])
+			return appendOutside(bad, v.Ints, v.Nulls, ends.Ints[0], ends.Ints[1])
 		case cell.Reals:
-			countOutside(c, b, v.Floats, v.Nulls, ends.Floats[0], ends.Floats[1])
-		default:
-			var value []byte
-			for row, null := range v.Nulls {
-				value = v.Append(value[:0], row)
-				if !null && (bytes.Compare(value, cells[0]) < 0 || cells[1] != nil && bytes.Compare(value, cells[1]) > 0) {
-					c.fault(b, row)
-				}
+			return appendOutside(bad, v.Floats, v.Nulls, ends.Floats[0], ends.Floats[1])
+		}
+		var value []byte
+		for row, null := range v.Nulls {
+			if null || v.Layout == cell.Decimals && ends.Floats[0] < v.Floats[row] && v.Floats[row] < ends.Floats[1] {
+				continue
+			}
+			if value = v.Append(value[:0], row); bytes.Compare(value, cells[0]) < 0 || cells[1] != nil && bytes.Compare(value, cells[1]) > 0 {
+				bad = append(bad, int32(row))
 			}
 		}
+		return bad
 	}), nil
 }
 
-func countOutside[T int64 | float64](c *counter, b *batch, values []T, nulls []bool, low, high T) {
+func appendOutside[T int64 | float64](bad []int32, values []T, nulls []bool, low, high T) []int32 {
 	for row, value := range values {
 		if inside := low <= value && value <= high; !inside && !nulls[row] { // NaN is never inside
-			c.fault(b, row)
+			bad = append(bad, int32(row))
 		}
 	}
+	return bad
 }
 
 func unlisted(s setting) (func(*scan) gauge, error) {
@@ -122,7 +158,7 @@ func unlisted(s setting) (func(*scan) gauge, error) {
 	}
 	// The longest match is the whole text if any is; wrapping the pattern in anchors would break on \Q.
 	pattern.Longest()
-	return counting(s, func(c *counter, b *batch, v *cell.Vector) {
+	return counting(s, func(bad []int32, v *cell.Vector) []int32 {
 		// Matching is slow, and the values of a batch tend to repeat.
 		const remembered = 512
 		allowed := map[string]bool{}
@@ -142,9 +178,10 @@ func unlisted(s setting) (func(*scan) gauge, error) {
 				}
 			}
 			if !ok {
-				c.fault(b, row)
+				bad = append(bad, int32(row))
 			}
 		}
+		return bad
 	}), nil
 }
 
@@ -152,16 +189,17 @@ func unlisted(s setting) (func(*scan) gauge, error) {
 type encoder func(v *cell.Vector, dst []byte, row int) []byte
 
 // lookUp returns the test that a value is among some.
-func lookUp(allowed map[string]bool, encode encoder) func(*counter, *batch, *cell.Vector) {
-	return func(c *counter, b *batch, v *cell.Vector) {
+func lookUp(allowed map[string]bool, encode encoder) test {
+	return func(bad []int32, v *cell.Vector) []int32 {
 		var value []byte
 		for row, null := range v.Nulls {
 			if null {
 				continue
 			}
 			if value = encode(v, value[:0], row); !allowed[string(value)] {
-				c.fault(b, row)
+				bad = append(bad, int32(row))
 			}
 		}
+		return bad
 	}
 }

@@ -53,7 +53,7 @@ func periodOf(day int64) catalog.Period {
 
 // deliverByDate sorts out the batch that was read by the dates of its rows.
 func (s *scan) deliverByDate(sh *share, d *desk, origins []origin) {
-	dates, clock := &d.read.columns[s.dateColumn], s.clock()
+	dates, clock := d.read.columns[s.dateColumn].Flat(), s.clock()
 	var routes []*route
 	var r *route
 	var previous int64
@@ -72,7 +72,7 @@ func (s *scan) deliverByDate(sh *share, d *desk, origins []origin) {
 		if len(r.rows) == 0 {
 			routes = append(routes, r)
 		}
-		r.rows = append(r.rows, int32(row))
+		r.rows = append(r.rows, uint32(row))
 	}
 	d.gathered.widen(s.Table)
 	for _, r := range routes {

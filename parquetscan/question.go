@@ -19,8 +19,9 @@ type batch struct {
 	earlier bool
 	// store takes what the gauges keep.
 	store *spool.Store
-	// keys is room for a gauge to work in.
-	keys cell.Keys
+	// packed and segments are room for a gauge to work in.
+	packed   []byte
+	segments []*segment
 }
 
 // appendCells appends a row's cells in some columns.
@@ -102,7 +103,7 @@ func (j *job) questionOf(w *crew.Worker, table *catalog.Table, spec measure.Spec
 	}
 	switch spec.Kind {
 	case measure.Nulls:
-		q.newGauge = nulls(s)
+		q.newGauge = counting(s, empty)
 	case measure.Outside:
 		q.newGauge, err = outside(s)
 	case measure.Unlisted:

@@ -98,7 +98,10 @@ type origin struct {
 	// field is nil if every row has the value of the constant.
 	field    *parquetfile.Field
 	constant []byte
-	reader   *parquetfile.Column
+
+	// These last while a row group is read.
+	reader *parquetfile.Column
+	only   *cell.Dictionary
 }
 
 // originsOf finds, in a file or its partition, the columns that the questions need.
@@ -168,7 +171,9 @@ func (s *scan) readGroup(w *crew.Worker, in input, file File, footer *parquetfil
 		}
 		defer reader.Close()
 		_, size, inflated := reader.Extent()
-		reader.SetWindow(int(window))
+		if reader.SetWindow(int(window)); len(s.periods) == 1 {
+			reader.AllowCodes() // a gauge keeps something for each code, which many periods would multiply
+		}
 		o.reader, memory = reader, memory+min(size, window)+min(inflated, usualPages)
 	}
 	memory = min(memory, s.readingSize)
@@ -207,8 +212,10 @@ func (s *scan) fill(b *batch, in input, origins []origin) error {
 			}
 		}
 		if o.field == nil {
-			vector.Reset(s.Table.Columns[o.position].Type, b.rows)
-			vector.Fill(o.constant)
+			if o.only == nil {
+				o.only = cell.Constant(s.Table.Columns[o.position].Type, o.constant)
+			}
+			vector.Fill(o.only, b.rows)
 		}
 	}
 	return nil

@@ -93,7 +93,7 @@ func (j *job) load(w *crew.Worker, r *reference, name referenceName) error {
 		whole.Partitions[i].Period = catalog.Undated
 	}
 	r.scan = j.newScan(whole, "", []catalog.Period{catalog.Undated}, []question{{columns: []int{name.column}, newGauge: func(in *scan) gauge {
-		return &joinGauge{setting: &setting{column: name.column}, comparison: name.comparison, keys: keyed.NewSet(in.buckets)}
+		return &joinGauge{setting: &setting{column: name.column}, comparison: name.comparison, keys: keyed.NewSet(in.buckets(keyed.MaxBuckets))}
 	}}})
 	if err := r.scan.read(w); err != nil {
 		return err
@@ -151,7 +151,7 @@ type joinGauge struct {
 }
 
 func (g *joinGauge) add(b *batch) {
-	v := &b.columns[g.column]
+	v := b.columns[g.column].Flat()
 	var value, sample []byte
 	for row, null := range v.Nulls {
 		if !null {

@@ -1,43 +1,138 @@
 package parquetscan
 
 import (
+	"math/bits"
+	"slices"
 	"sync"
 
 	"dqsweep/measure"
+	"dqsweep/parquetscan/internal/buffers"
+	"dqsweep/parquetscan/internal/cell"
 	"dqsweep/parquetscan/internal/crew"
 	"dqsweep/parquetscan/internal/keyed"
+	"dqsweep/parquetscan/internal/spool"
 )
 
-// repeatGauge answers Duplicates and Replays. The keys of earlier periods are marked.
+// repeatGauge answers Duplicates and Replays. Hashes tell the few rows whose keys may
+// repeat; only those keys are then taken from a log, and compared.
 type repeatGauge struct {
 	*setting
-	job  *job
-	key  []int
-	keys *keyed.Set
+	job *job
+	key []int
+	// logs holds the gauge's own, and then those that it took over.
+	logs []*keyLog
+}
+
+// keyLog holds the columns of a key as one worker read them.
+type keyLog struct {
+	sieve   *keyed.Sieve
+	packed  spool.Spool
+	batches []loggedBatch
+}
+
+type loggedBatch struct {
+	rows, size int32
+	earlier    bool
 }
 
 func repeats(s setting) func(*scan) gauge {
 	key := positions(s.table, s.Key)
 	return func(in *scan) gauge {
-		return &repeatGauge{setting: &s, job: in.job, key: key, keys: keyed.NewSet(in.buckets)}
+		log := &keyLog{sieve: keyed.NewSieve(in.buckets(keyed.MaxSieveBuckets))}
+		return &repeatGauge{setting: &s, job: in.job, key: key, logs: []*keyLog{log}}
 	}
 }
 
 func (g *repeatGauge) add(b *batch) {
-	b.keys.Build(b.columns, g.key, b.rows)
-	for row := range b.rows {
-		g.keys.Add(b.store, b.keys.Row(row), nil, b.earlier)
+	room := buffers.Numbers[uint64](2 * b.rows)
+	defer buffers.PutNumbers(room)
+	log, hashes := g.logs[0], room[:b.rows]
+	clear(hashes)
+	b.packed = b.packed[:0]
+	for _, column := range g.key {
+		b.columns[column].Mix(hashes, room[b.rows:])
+		b.packed = b.columns[column].Pack(b.packed)
 	}
+	log.sieve.Add(b.store, hashes)
+	log.packed.Append(b.store, b.packed)
+	log.batches = append(log.batches, loggedBatch{int32(b.rows), int32(len(b.packed)), b.earlier})
 }
 
-func (g *repeatGauge) merge(other gauge) { g.keys.Take(other.(*repeatGauge).keys) }
+func (g *repeatGauge) merge(another gauge) { g.logs = append(g.logs, another.(*repeatGauge).logs...) }
+
+// keysPerBucket is about how many keys are grouped within the cache.
+const keysPerBucket = 1 << 15
 
 func (g *repeatGauge) result(w *crew.Worker) (m measure.Measurement, err error) {
+	sieves, sets := make([]*keyed.Sieve, len(g.logs)), make([]*keyed.Set, len(g.logs))
+	for i, log := range g.logs {
+		sieves[i] = log.sieve
+	}
+	suspects, err := keyed.Sift(g.job.ctx, w, g.job.grouper.Memory, sieves...)
+	if err != nil || suspects == 0 {
+		return m, err
+	}
+	stores := slices.Repeat([]spool.Store{{Budget: g.job.budget}}, len(sets))
+	for i := range sets {
+		sets[i] = keyed.NewSet(min(1<<bits.Len64(uint64(suspects/keysPerBucket)), keyed.MaxBuckets))
+		defer stores[i].Close()
+		defer sets[i].Release()
+	}
+	err = w.Each(len(sets), func(_ *crew.Worker, i int) error { return g.addSuspects(sets[i], &stores[i], g.logs[i]) })
+	if err != nil {
+		return m, err
+	}
+	return g.count(w, sets)
+}
+
+// addSuspects moves the keys that may repeat from a log to a set. Those of earlier periods are marked.
+func (g *repeatGauge) addSuspects(set *keyed.Set, store *spool.Store, log *keyLog) error {
+	defer log.packed.Release()
+	r := rereaders.Get().(*rereader)
+	defer rereaders.Put(r)
+	r.columns = slices.Grow(r.columns[:0], len(g.key))[:len(g.key)]
+	packed, first := log.packed.Reader(), int64(0)
+	for _, logged := range log.batches {
+		r.rows = log.sieve.Suspects(r.rows[:0], first, int(logged.rows))
+		if first += int64(logged.rows); len(r.rows) == 0 {
+			packed.Skip(int(logged.size))
+			continue
+		}
+		r.packed = slices.Grow(r.packed[:0], int(logged.size))[:logged.size]
+		if err := packed.Read(r.packed); err != nil {
+			return err
+		}
+		rest := r.packed
+		for i, column := range g.key {
+			rest = r.whole.Unpack(g.table.Columns[column].Type, int(logged.rows), rest)
+			r.columns[i].Gather(&r.whole, r.rows)
+		}
+		r.keys.Build(r.columns, len(r.rows))
+		for row := range r.rows {
+			set.Add(store, r.keys.Row(row), nil, logged.earlier)
+		}
+		if err := g.job.ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rereader is the room in which a logged batch becomes keys.
+type rereader struct {
+	rows    []uint32
+	packed  []byte
+	whole   cell.Vector
+	columns []cell.Vector
+	keys    cell.Keys
+}
+
+var rereaders = sync.Pool{New: func() any { return new(rereader) }}
+
+func (g *repeatGauge) count(w *crew.Worker, sets []*keyed.Set) (m measure.Measurement, err error) {
 	var mu sync.Mutex
 	all, replays := sampler{setting: g.setting}, g.Kind == measure.Replays
-	grouper := g.job.grouper
-	grouper.OnlyRepeated = true
-	err = grouper.Group(g.job.ctx, w, func(groups *keyed.Groups) error {
+	err = g.job.grouper.Group(g.job.ctx, w, func(groups *keyed.Groups) error {
 		var rows, keys int64
 		some := sampler{setting: g.setting}
 		for key, group := range groups.All() {
@@ -57,9 +152,14 @@ func (g *repeatGauge) result(w *crew.Worker) (m measure.Measurement, err error) 
 		m.Count, m.Keys = m.Count+rows, m.Keys+keys
 		all.merge(&some)
 		return nil
-	}, g.keys)
+	}, sets...)
 	m.Samples = all.samples(0)
 	return m, err
 }
 
-func (g *repeatGauge) release() { g.keys.Release() }
+func (g *repeatGauge) release() {
+	for _, log := range g.logs {
+		log.sieve.Release()
+		log.packed.Release()
+	}
+}

@@ -32,6 +32,20 @@ func (s *sampler) offerRow(prefix []byte, b *batch, row int) {
 	s.offer(s.scratch)
 }
 
+// beatsAll reports whether every row of a batch would lose, if offered with a prefix.
+func (s *sampler) beatsAll(prefix []byte, b *batch) bool {
+	s.scratch = append(s.scratch[:0], prefix...)
+	for _, column := range s.sampled[:len(s.Show)] {
+		if s.scratch = b.columns[column].AppendFloor(s.scratch); s.beaten() {
+			return true
+		}
+		if !bytes.HasPrefix(s.kept[len(s.kept)-1], s.scratch) {
+			break
+		}
+	}
+	return false
+}
+
 // offerKey offers a key of cell.Keys whose columns are those of a sample.
 func (s *sampler) offerKey(key []byte) {
 	if s.Samples == 0 {

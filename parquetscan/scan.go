@@ -9,7 +9,6 @@ import (
 	"dqsweep/catalog"
 	"dqsweep/measure"
 	"dqsweep/parquetscan/internal/crew"
-	"dqsweep/parquetscan/internal/keyed"
 	"dqsweep/parquetscan/internal/spool"
 )
 
@@ -21,8 +20,8 @@ type scan struct {
 	dateColumn int
 	periods    []catalog.Period
 	questions  []question
-	// buckets is how many buckets suit the keys of one period.
-	buckets int
+	// periodSize is the bytes of the files, for each period.
+	periodSize int64
 	// shares follow the workers.
 	shares []share
 
@@ -74,8 +73,13 @@ func (j *job) newScan(source measure.Source, dateColumn string, periods []catalo
 			size += file.Size
 		}
 	}
-	s.buckets = min(1<<bits.Len64(uint64(size/bytesPerBucket/int64(len(periods)))), keyed.MaxBuckets)
+	s.periodSize = size / int64(len(periods))
 	return s
+}
+
+// buckets returns how many buckets, up to a power of two, suit the keys of one period.
+func (s *scan) buckets(most int) int {
+	return min(1<<bits.Len64(uint64(s.periodSize/bytesPerBucket)), most)
 }
 
 // route says which gauges take the rows of one period.
@@ -85,7 +89,7 @@ type route struct {
 	// later holds the periods whose windows reach it.
 	later []lookback
 	// rows are its rows in the batch that is being sorted out.
-	rows []int32
+	rows []uint32
 }
 
 type lookback struct{ period, question int }

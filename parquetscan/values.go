@@ -18,6 +18,9 @@ type valueGauge struct {
 	averaged []int
 	// segments are found by their cells. They are nil after an overflow.
 	segments map[string]*segment
+	// byCode remembers the segments of a dictionary's values.
+	dictionary *cell.Dictionary
+	byCode     []*segment
 }
 
 type segment struct {
@@ -51,29 +54,48 @@ func (g *valueGauge) add(b *batch) {
 	if g.segments == nil {
 		return
 	}
-	v, columns := &b.columns[g.column], make([][]float64, len(g.averaged))
+	b.segments = g.find(b.segments[:0], &b.columns[g.column])
 	for i, column := range g.averaged {
-		columns[i] = b.columns[column].Doubles()
+		numbers, nulls := b.columns[column].Doubles(), b.columns[column].Nulls
+		for row, s := range b.segments {
+			if s != nil && !nulls[row] && math.Abs(numbers[row]) <= math.MaxFloat64 {
+				s.sums[i].Add(numbers[row])
+			}
+		}
+	}
+}
+
+// find counts the rows, and appends the segment of each: nil for a NULL. On an overflow it returns none.
+func (g *valueGauge) find(found []*segment, v *cell.Vector) []*segment {
+	if v.Dictionary != nil && v.Dictionary != g.dictionary {
+		g.dictionary, g.byCode = v.Dictionary, make([]*segment, v.Dictionary.Len())
 	}
 	var value, previous []byte
 	var current *segment
 	for row, null := range v.Nulls {
-		if null {
+		switch {
+		case null:
+			found = append(found, nil)
 			continue
-		}
-		if value = v.Append(value[:0], row); !bytes.Equal(value, previous) {
-			if current = g.segment(value); current == nil {
-				return
+		case v.Dictionary != nil:
+			known := &g.byCode[v.Codes[row]]
+			if *known == nil {
+				value = v.Append(value[:0], row)
+				*known = g.segment(value)
 			}
-			value, previous = previous, value
+			current = *known
+		default:
+			if value = v.Append(value[:0], row); !bytes.Equal(value, previous) {
+				current, value, previous = g.segment(value), previous, value
+			}
+		}
+		if current == nil {
+			return nil
 		}
 		current.rows++
-		for i, column := range g.averaged {
-			if number := columns[i][row]; !b.columns[column].Nulls[row] && math.Abs(number) <= math.MaxFloat64 {
-				current.sums[i].Add(number)
-			}
-		}
+		found = append(found, current)
 	}
+	return found
 }
 
 func (g *valueGauge) merge(another gauge) {

@@ -5,6 +5,7 @@ package buffers
 import (
 	"math/bits"
 	"sync"
+	"unsafe"
 )
 
 // Each power of two is cut into four sizes, so at most a fifth of a buffer is wasted.
@@ -39,4 +40,20 @@ func Resize(buffer []byte, n int) []byte {
 	}
 	Put(buffer)
 	return Get(n)
+}
+
+type number interface {
+	int32 | uint32 | int64 | uint64
+}
+
+// Numbers is Get for n numbers.
+func Numbers[T number](n int) []T {
+	size := int(unsafe.Sizeof(T(0)))
+	buffer := Get(n * size)
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(buffer))), cap(buffer)/size)[:n]
+}
+
+// PutNumbers gives up what Numbers returned.
+func PutNumbers[T number](numbers []T) {
+	Put(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), cap(numbers)*int(unsafe.Sizeof(T(0)))))
 }

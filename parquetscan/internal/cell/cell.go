@@ -21,6 +21,7 @@ func (v *Vector) Append(dst []byte, row int) []byte {
 	if v.Nulls[row] {
 		return append(dst, nullTag)
 	}
+	v, row = v.holder(row)
 	switch v.Layout {
 	case Integers:
 		return appendInt(dst, v.Ints[row])
@@ -31,7 +32,7 @@ func (v *Vector) Append(dst []byte, row int) []byte {
 	case Strings:
 		return AppendString(dst, v.Bytes[row])
 	case Decimals:
-		return append(dst, v.Bytes[row]...)
+		return v.appendDecimal(dst, row)
 	default:
 		return append(dst, valueTag)
 	}
@@ -41,7 +42,9 @@ func (v *Vector) Append(dst []byte, row int) []byte {
 // The vector may point into them.
 func (v *Vector) Set(row int, cells []byte) (rest []byte) {
 	if cells[0] == nullTag {
-		v.Nulls[row], v.HasNulls = true, true
+		if v.Nulls[row], v.HasNulls = true, true; len(v.Bytes) > 0 {
+			v.Bytes[row] = nil
+		}
 		return cells[1:]
 	}
 	switch v.Layout {
@@ -60,6 +63,7 @@ func (v *Vector) Set(row int, cells []byte) (rest []byte) {
 		var scratch [64]byte
 		var number []byte
 		number, rest = readDecimal(scratch[:0], cells)
+		v.allowLongDecimals()
 		v.Bytes[row], v.Floats[row] = cells[:len(cells)-len(rest)], nearestDouble(number)
 	default:
 		rest = cells[1:]

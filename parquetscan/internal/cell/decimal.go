@@ -14,21 +14,19 @@ const (
 	positiveTag = 0x03
 )
 
-// SetDecimal gives a row the value unscaled/10^scale.
-func (v *Vector) SetDecimal(row int, unscaled int64, scale int) {
-	var scratch [24]byte
-	number := strconv.AppendInt(scratch[:0], unscaled, 10)
-	if -1<<53 < unscaled && unscaled < 1<<53 && scale <= 22 {
+// SetDecimal gives a row the value unscaled/10^Scale.
+func (v *Vector) SetDecimal(row int, unscaled int64) {
+	if -1<<53 < unscaled && unscaled < 1<<53 && v.Scale <= 22 {
 		// Both operands are exact, so the quotient is the nearest double.
-		v.setDigits(row, number, scale)
-		v.Floats[row] = float64(unscaled) / math.Pow10(scale)
+		v.Ints[row], v.Floats[row] = unscaled, float64(unscaled)/math.Pow10(v.Scale)
 		return
 	}
-	v.setLongDigits(row, number, scale)
+	var scratch [32]byte
+	v.setLongDigits(row, strconv.AppendInt(scratch[:0], unscaled, 10))
 }
 
 // SetWideDecimal is SetDecimal for a big-endian two's complement number of any length.
-func (v *Vector) SetWideDecimal(row int, unscaled []byte, scale int) {
+func (v *Vector) SetWideDecimal(row int, unscaled []byte) {
 	var high, low uint64
 	negative := len(unscaled) > 0 && unscaled[0] >= 0x80
 	if negative {
@@ -44,14 +42,14 @@ func (v *Vector) SetWideDecimal(row int, unscaled []byte, scale int) {
 		if negative {
 			number.Sub(number, new(big.Int).Lsh(big.NewInt(1), uint(8*len(unscaled))))
 		}
-		v.setLongDigits(row, number.Append(nil, 10), scale)
+		v.setLongDigits(row, number.Append(nil, 10))
 	case int64(high) == int64(low)>>63:
-		v.SetDecimal(row, int64(low), scale)
+		v.SetDecimal(row, int64(low))
 	case negative:
 		low, borrow := bits.Sub64(0, low, 0)
-		v.setLongDigits(row, appendUint128(append(scratch[:0], '-'), -high-borrow, low), scale)
+		v.setLongDigits(row, appendUint128(append(scratch[:0], '-'), -high-borrow, low))
 	default:
-		v.setLongDigits(row, appendUint128(scratch[:0], high, low), scale)
+		v.setLongDigits(row, appendUint128(scratch[:0], high, low))
 	}
 }
 
@@ -64,15 +62,27 @@ func appendUint128(dst []byte, high, low uint64) []byte {
 	return append(dst, digits...)
 }
 
-func (v *Vector) setLongDigits(row int, number []byte, scale int) {
-	v.setDigits(row, number, scale)
-	v.Floats[row] = nearestDouble(strconv.AppendInt(append(number, 'e'), int64(-scale), 10))
+func (v *Vector) setLongDigits(row int, number []byte) {
+	v.allowLongDecimals()
+	start := len(v.arena)
+	v.arena = appendDecimal(v.arena, number, v.Scale)
+	v.Bytes[row] = v.arena[start:]
+	v.Floats[row] = nearestDouble(strconv.AppendInt(append(number, 'e'), int64(-v.Scale), 10))
 }
 
-func (v *Vector) setDigits(row int, number []byte, scale int) {
-	start := len(v.arena)
-	v.arena = appendDecimal(v.arena, number, scale)
-	v.Bytes[row] = v.arena[start:]
+func (v *Vector) allowLongDecimals() {
+	if len(v.Bytes) == 0 {
+		v.Bytes = sized(v.Bytes, len(v.Nulls), true)
+		clear(v.Bytes)
+	}
+}
+
+func (v *Vector) appendDecimal(dst []byte, row int) []byte {
+	if len(v.Bytes) > 0 && len(v.Bytes[row]) > 0 {
+		return append(dst, v.Bytes[row]...)
+	}
+	var scratch [24]byte
+	return appendDecimal(dst, strconv.AppendInt(scratch[:0], v.Ints[row], 10), v.Scale)
 }
 
 // AppendWhole appends the cell that an integer has in a decimal column.

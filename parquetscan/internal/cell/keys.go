@@ -15,20 +15,18 @@ type Keys struct {
 }
 
 // maxSizes bounds a value's size in a key, beside its Bytes.
-var maxSizes = [...]int{Presence: 1, Integers: 9, Reals: 9, Times: 18, Strings: 5, Decimals: 1}
+var maxSizes = [...]int{Presence: 1, Integers: 9, Reals: 9, Times: 18, Strings: 5, Decimals: 27}
 
-// Build makes the keys of n rows from some of the columns.
-func (k *Keys) Build(columns []Vector, chosen []int, n int) {
+// Build makes the keys of n rows of flat columns.
+func (k *Keys) Build(columns []Vector, n int) {
 	k.starts, k.ends = sized(k.starts, n, true), sized(k.ends, n, true)
 	clear(k.ends)
 	fixed, total := 0, 0
-	for _, column := range chosen {
-		v := &columns[column]
+	for i := range columns {
+		v := &columns[i]
 		fixed += maxSizes[v.Layout]
 		for row, value := range v.Bytes {
-			if !v.Nulls[row] {
-				k.ends[row] += len(value)
-			}
+			k.ends[row] += len(value)
 		}
 	}
 	for row, varying := range k.ends {
@@ -36,8 +34,8 @@ func (k *Keys) Build(columns []Vector, chosen []int, n int) {
 		total += fixed + varying
 	}
 	k.data = slices.Grow(k.data[:0], total)[:total]
-	for _, column := range chosen {
-		k.add(&columns[column])
+	for i := range columns {
+		k.add(&columns[i])
 	}
 }
 

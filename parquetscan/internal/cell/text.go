@@ -15,6 +15,7 @@ const SecondsPerDay = 24 * 60 * 60
 
 // Text returns the canonical text of a row that is not NULL.
 func (v *Vector) Text(row int) string {
+	v, row = v.holder(row)
 	switch t := v.Type; t.Kind {
 	case catalog.Bool:
 		return strconv.FormatBool(v.Ints[row] != 0)
@@ -23,7 +24,7 @@ func (v *Vector) Text(row int) string {
 	case catalog.Float, catalog.Double:
 		return t.FormatFloat(v.Floats[row])
 	case catalog.Decimal:
-		text, _ := readDecimal(nil, v.Bytes[row])
+		text, _ := readDecimal(nil, v.appendDecimal(nil, row))
 		number, _ := new(big.Rat).SetString(string(text))
 		return t.FormatDecimal(number)
 	case catalog.String, catalog.Char:

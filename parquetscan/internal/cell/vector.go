@@ -16,6 +16,7 @@
 package cell
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/apache/arrow/go/v17/parquet"
@@ -38,7 +39,8 @@ const (
 	Times
 	// Strings are in Bytes.
 	Strings
-	// Decimals are whole cells in Bytes, and the nearest doubles in Floats.
+	// Decimals are unscaled in Ints, with the nearest doubles in Floats. If any is too
+	// long for that, there are Bytes too, which hold the cells of such rows.
 	Decimals
 )
 
@@ -60,14 +62,21 @@ func LayoutOf(t catalog.Type) Layout {
 	}
 }
 
-// Vector holds a run of one column's rows. The value of a NULL row means nothing.
+// Vector holds a run of one column's rows. The value of a NULL row means nothing, but its Bytes are empty.
 type Vector struct {
 	Type   catalog.Type
 	Layout Layout
+	// Scale is that of the Ints of decimals.
+	Scale int
 
 	Nulls []bool
 	// HasNulls is false only if no row is NULL.
 	HasNulls bool
+
+	// If there is a Dictionary, Codes hold the position of each row's value in it,
+	// and the slices below are empty until Flat is called.
+	Dictionary *Dictionary
+	Codes      []uint32
 
 	Ints   []int64
 	Nanos  []int32
@@ -75,17 +84,26 @@ type Vector struct {
 	Bytes  []parquet.ByteArray
 
 	arena []byte
+	flat  bool
+	// least is one more than the row of the least value, or 0 until that is asked for.
+	least int
 }
 
 // Reset makes room for n rows of a type, none of them NULL.
 func (v *Vector) Reset(t catalog.Type, n int) {
-	v.Type, v.Layout, v.HasNulls, v.arena = t, LayoutOf(t), false, v.arena[:0]
-	v.Nulls = sized(v.Nulls, n, true)
+	v.Type, v.Layout, v.HasNulls, v.Dictionary, v.least, v.arena = t, LayoutOf(t), false, nil, 0, v.arena[:0]
+	v.Nulls, v.Codes = sized(v.Nulls, n, true), sized(v.Codes, n, true)
 	clear(v.Nulls)
-	v.Ints = sized(v.Ints, n, v.Layout == Integers || v.Layout == Times)
-	v.Nanos = sized(v.Nanos, n, v.Layout == Times)
-	v.Floats = sized(v.Floats, n, v.Layout == Reals || v.Layout == Decimals)
-	v.Bytes = sized(v.Bytes, n, v.Layout == Strings || v.Layout == Decimals)
+	v.makeRoom(true)
+}
+
+func (v *Vector) makeRoom(flat bool) {
+	n := len(v.Nulls)
+	v.flat = flat
+	v.Ints = sized(v.Ints, n, flat && (v.Layout == Integers || v.Layout == Times || v.Layout == Decimals))
+	v.Nanos = sized(v.Nanos, n, flat && v.Layout == Times)
+	v.Floats = sized(v.Floats, n, flat && (v.Layout == Reals || v.Layout == Decimals))
+	v.Bytes = sized(v.Bytes, n, flat && v.Layout == Strings)
 }
 
 func sized[T any](values []T, n int, used bool) []T {
@@ -95,57 +113,33 @@ func sized[T any](values []T, n int, used bool) []T {
 	return slices.Grow(values[:0], n)[:n]
 }
 
-// Fill sets every row to the value of a cell.
-func (v *Vector) Fill(cell []byte) {
-	v.Set(0, cell)
-	repeatFirst(v.Nulls)
-	repeatFirst(v.Ints)
-	repeatFirst(v.Nanos)
-	repeatFirst(v.Floats)
-	repeatFirst(v.Bytes)
-}
-
-func repeatFirst[T any](values []T) {
-	for n := 1; n < len(values); n *= 2 {
-		copy(values[n:], values[:n])
-	}
-}
-
-// Spread moves values, which fill the first rows, to the rows that are not NULL.
-func (v *Vector) Spread(values int) {
-	if v.HasNulls = values < len(v.Nulls); v.HasNulls {
-		spread(v.Ints, v.Nulls, values)
-		spread(v.Nanos, v.Nulls, values)
-		spread(v.Floats, v.Nulls, values)
-		spread(v.Bytes, v.Nulls, values)
-	}
-}
-
-func spread[T any](values []T, nulls []bool, left int) {
-	for row := len(values) - 1; row >= left && left > 0; row-- {
-		values[row] = values[left-1]
-		if !nulls[row] {
-			left--
-		}
-	}
-}
-
 // Gather makes v hold some rows of another vector.
-func (v *Vector) Gather(from *Vector, rows []int32) {
-	v.Type, v.Layout, v.HasNulls = from.Type, from.Layout, from.HasNulls
-	v.Nulls = gather(v.Nulls, from.Nulls, rows)
-	v.Ints = gather(v.Ints, from.Ints, rows)
-	v.Nanos = gather(v.Nanos, from.Nanos, rows)
-	v.Floats = gather(v.Floats, from.Floats, rows)
-	v.Bytes = gather(v.Bytes, from.Bytes, rows)
+func (v *Vector) Gather(from *Vector, rows []uint32) {
+	v.Reset(from.Type, len(rows))
+	v.HasNulls = from.HasNulls
+	gather(v.Nulls, 0, from.Nulls, rows)
+	v.CopyValues(0, from.Flat(), rows)
 }
 
-func gather[T any](dst, values []T, rows []int32) []T {
-	dst = sized(dst, len(rows), len(values) > 0)
-	for i := range dst {
-		dst[i] = values[rows[i]]
+// CopyValues puts the values of some rows of a flat vector into v, from a row on.
+func (v *Vector) CopyValues(at int, from *Vector, rows []uint32) {
+	if v.Scale = from.Scale; v.Layout == Decimals && len(from.Bytes) > 0 {
+		v.allowLongDecimals()
 	}
-	return dst
+	gather(v.Ints, at, from.Ints, rows)
+	gather(v.Nanos, at, from.Nanos, rows)
+	gather(v.Floats, at, from.Floats, rows)
+	gather(v.Bytes, at, from.Bytes, rows)
+}
+
+func gather[T any](dst []T, at int, values []T, rows []uint32) {
+	if len(dst) == 0 || len(values) == 0 {
+		return
+	}
+	dst = dst[at:][:len(rows)]
+	for i, row := range rows {
+		dst[i] = values[row]
+	}
 }
 
 // Own copies the Bytes of some rows, so that they outlive the buffer they point into.
@@ -160,11 +154,39 @@ func (v *Vector) Own(from, to int) {
 
 // Doubles returns the values of a numeric column as doubles.
 func (v *Vector) Doubles() []float64 {
-	if v.Layout == Integers && len(v.Floats) == 0 {
-		v.Floats = sized(v.Floats, len(v.Ints), true)
+	if v.Flat(); v.Layout == Integers && len(v.Floats) == 0 {
+		floats := sized(v.Floats, len(v.Ints), true)
 		for i, value := range v.Ints {
-			v.Floats[i] = float64(value)
+			floats[i] = float64(value)
 		}
+		v.Floats = floats
 	}
 	return v.Floats
+}
+
+// AppendFloor appends bytes that no row's cell is less than.
+func (v *Vector) AppendFloor(dst []byte) []byte {
+	switch {
+	case v.Dictionary != nil && v.Dictionary.Len() == 1 && !v.HasNulls:
+		return v.Append(dst, 0)
+	case v.HasNulls || v.Layout != Integers && v.Layout != Times && v.Layout != Strings:
+		return append(dst, nullTag)
+	case v.least == 0:
+		v.least = 1 + v.Flat().leastRow()
+	}
+	return v.Append(dst, v.least-1)
+}
+
+func (v *Vector) leastRow() (least int) {
+	for row, value := range v.Bytes {
+		if bytes.Compare(value, v.Bytes[least]) < 0 {
+			least = row
+		}
+	}
+	for row, value := range v.Ints {
+		if value < v.Ints[least] || value == v.Ints[least] && v.Layout == Times && v.Nanos[row] < v.Nanos[least] {
+			least = row
+		}
+	}
+	return least
 }

@@ -3,44 +3,57 @@ package keyed
 import (
 	"math/bits"
 	"slices"
-
-	"dqsweep/parquetscan/internal/spool"
 )
 
-// filter is a pair of Bloom filters: of the hashes that were seen, and of those
-// seen again. Most keys occur once, and it tells so without leaving the cache.
-type filter []struct{ seen, again uint64 }
+// filter is a pair of Bloom filters over a sieve's entries: of the hashes that were seen,
+// and of those seen again. Most keys occur once, and it tells so without leaving the cache.
+type filter struct{ seen, again []uint64 }
 
 const (
-	keysPerWord = 8
-	wordSize    = 16
+	keysPerWord = 6
+	// seenPerAgain is how much smaller the second filter can be, since few hashes get there.
+	seenPerAgain = 8
 )
 
-func (f *filter) build(blocks []spool.Block, keys, memory int) error {
-	words := 1 << bits.Len(uint(min(keys/keysPerWord, memory/wordSize/2)))
-	*f = slices.Grow((*f)[:0], words)[:words]
-	clear(*f)
-	table := *f
-	return spool.Each(blocks, func(records []byte) bool {
-		for len(records) > 0 {
-			at, mask := table.place(hashOf(records))
-			if table[at].seen&mask == mask {
-				table[at].again |= mask
-			}
-			table[at].seen |= mask
-			records = records[sizeOf(records):]
+func (f *filter) reset(keys, memory int) {
+	words := 1 << bits.Len(uint(min(keys/keysPerWord, memory/18)/seenPerAgain))
+	f.again = slices.Grow(f.again[:0], words)[:words]
+	f.seen = slices.Grow(f.seen[:0], seenPerAgain*words)[:seenPerAgain*words]
+	clear(f.again)
+	clear(f.seen)
+}
+
+// patterns are words with four bits set. Looking one up is quicker than setting the bits.
+var patterns = func() (table [1 << 10]uint64) {
+	state := uint64(1)
+	for i := range table {
+		for bits.OnesCount64(table[i]) < 4 {
+			state = state*6364136223846793005 + 1442695040888963407
+			table[i] |= 1 << (state >> 58)
 		}
-		return true
-	})
+	}
+	return table
+}()
+
+func (f *filter) add(entries []uint64) {
+	seen, again := f.seen, f.again
+	for _, entry := range entries {
+		hash, pattern := int(entry>>32), patterns[entry>>54]
+		word := &seen[hash&(len(seen)-1)]
+		if *word&pattern == pattern {
+			again[hash&(len(again)-1)] |= pattern
+		}
+		*word |= pattern
+	}
 }
 
-func (f filter) place(hash uint32) (at int, mask uint64) {
-	mixed := uint64(hash) * 0x9E3779B97F4A7C15
-	return int(hash) & (len(f) - 1), 1<<(mixed>>58) | 1<<(mixed>>52&63) | 1<<(mixed>>46&63)
-}
-
-// mayRepeat is false only if the hash occurs once.
-func (f filter) mayRepeat(hash uint32) bool {
-	at, mask := f.place(hash)
-	return f[at].again&mask == mask
+// skipSingles drops the entries up to the first whose hash may repeat.
+func (f *filter) skipSingles(entries []uint64) []uint64 {
+	again := f.again
+	for i, entry := range entries {
+		if pattern := patterns[entry>>54]; again[int(entry>>32)&(len(again)-1)]&pattern == pattern {
+			return entries[i:]
+		}
+	}
+	return nil
 }

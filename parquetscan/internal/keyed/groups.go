@@ -17,8 +17,6 @@ type Grouper struct {
 	// Memory is the most that one worker's table may take. A bucket that needs more is split.
 	Memory int
 	Budget *spool.Budget
-	// OnlyRepeated allows a key with one record to be left out.
-	OnlyRepeated bool
 }
 
 // splitBuckets is how many buckets an oversized one becomes.
@@ -40,7 +38,7 @@ func (g Grouper) Group(ctx context.Context, w *crew.Worker, visit func(*Groups) 
 			return ctx.Err()
 		}
 		groups := tables.Get().(*Groups)
-		fits, err := groups.build(blocks, min(g.Memory, 1<<30), g.OnlyRepeated)
+		fits, err := groups.build(blocks, min(g.Memory, 1<<30))
 		if fits && err == nil {
 			err = visit(groups)
 		}
@@ -87,7 +85,6 @@ type Groups struct {
 	// groups starts with a blank, so that no position is 0.
 	groups []Group
 	keys   []byte
-	filter filter
 }
 
 var tables = sync.Pool{New: func() any { return new(Groups) }}
@@ -101,16 +98,10 @@ const (
 	fewKeys = 64
 )
 
-func (t *Groups) build(blocks []spool.Block, memory int, onlyRepeated bool) (fits bool, err error) {
+func (t *Groups) build(blocks []spool.Block, memory int) (fits bool, err error) {
 	keys := 0
 	for _, block := range blocks {
 		keys += block.Size() / usualRecord
-	}
-	if onlyRepeated {
-		if err := t.filter.build(blocks, keys, memory/4); err != nil {
-			return false, err
-		}
-		keys /= 32
 	}
 	t.blocks, t.groups, t.keys = blocks, append(t.groups[:0], Group{}), t.keys[:0]
 	slots := 2 << bits.Len(uint(min(keys, memory/bytesPerKey)+1))
@@ -119,13 +110,8 @@ func (t *Groups) build(blocks []spool.Block, memory int, onlyRepeated bool) (fit
 	fits = true
 	err = spool.Each(blocks, func(records []byte) bool {
 		for len(records) > 0 {
-			hash := hashOf(records)
-			if onlyRepeated && !t.filter.mayRepeat(hash) {
-				records = records[sizeOf(records):]
-				continue
-			}
 			key, _, marked, rest := parse(records)
-			if group := t.group(hash, key); marked {
+			if group := t.group(hashOf(records), key); marked {
 				group.Marked = true
 			} else {
 				group.Rows++

@@ -4,7 +4,7 @@ import "testing"
 
 func TestKeysWithEqualHashesStayApart(t *testing.T) {
 	var groups Groups
-	if _, err := groups.build(nil, 1<<20, false); err != nil {
+	if _, err := groups.build(nil, 1<<20); err != nil {
 		t.Fatal(err)
 	}
 	const hash = 7

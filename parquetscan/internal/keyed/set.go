@@ -1,5 +1,6 @@
 // Package keyed finds the equal keys among more records than fit in memory.
 //
+// A Sieve first tells, from hashes alone, which rows are worth comparing.
 // Records are scattered over buckets by a hash of their key, and each bucket is
 // then grouped in a table small enough for the processor's cache. A hash only
 // says where to look: keys are equal when their bytes are.
@@ -59,20 +60,8 @@ func (s *Set) Add(store *spool.Store, key, payload []byte, marked bool) {
 	copy(record[len(header)+len(key):], payload)
 }
 
-// hashOf, sizeOf and parse read the first of some records.
+// hashOf and parse read the first of some records.
 func hashOf(records []byte) uint32 { return binary.LittleEndian.Uint32(records) }
-
-func sizeOf(records []byte) int {
-	if records[hashSize+1] < 2 && records[hashSize] < 0x80 {
-		return shortHeader + int(records[hashSize])
-	}
-	return longSizeOf(records)
-}
-
-func longSizeOf(records []byte) int {
-	_, _, _, rest := parse(records)
-	return len(records) - len(rest)
-}
 
 func parse(records []byte) (key, payload []byte, marked bool, rest []byte) {
 	keySize, n := binary.Uvarint(records[hashSize:])

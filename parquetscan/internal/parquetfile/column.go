@@ -60,7 +60,7 @@ func (f *Footer) Column(file io.ReaderAt, group int, field *Field, target catalo
 		return c, nil
 	}
 	var err error
-	c.values, err = newValues(leaf.element)
+	c.values, err = newValues(leaf.element, target)
 	return c, err
 }
 
@@ -72,6 +72,13 @@ func (c *Column) Extent() (offset, size, inflated int64) {
 
 // SetWindow says how many bytes to read from the file at once.
 func (c *Column) SetWindow(size int) { c.pages.windowSize = size }
+
+// AllowCodes lets Read leave rows as their codes, where a dictionary is much shorter than its column.
+func (c *Column) AllowCodes() {
+	if c.values != nil {
+		c.values.longestCoded = int(min(c.rowsLeft/4, 1<<16))
+	}
+}
 
 // Close recycles the column's buffers, into which the vectors that it filled may point.
 func (c *Column) Close() {
@@ -94,11 +101,10 @@ func (c *Column) Read(v *cell.Vector, n int) (err error) {
 		}
 	}()
 	v.Reset(c.target, n)
-	filled, owned := 0, 0
+	filled := 0
 	for row := 0; row < n; {
 		if c.pageRows == 0 {
-			c.values.leavePage(v, owned, filled)
-			owned = filled
+			c.values.leavePage(v, filled)
 		}
 		for c.pageRows == 0 {
 			if err := c.loadPage(); err != nil {
@@ -109,7 +115,7 @@ func (c *Column) Read(v *cell.Vector, n int) (err error) {
 		present := rows
 		if len(c.nulls) > 0 {
 			copy(v.Nulls[row:], c.nulls[:rows])
-			present -= countTrue(c.nulls[:rows])
+			present -= cell.CountTrue(c.nulls[:rows])
 			c.nulls = c.nulls[rows:]
 		}
 		if c.values != nil && present > 0 {
@@ -120,10 +126,14 @@ func (c *Column) Read(v *cell.Vector, n int) (err error) {
 		row, filled, c.pageRows = row+rows, filled+present, c.pageRows-rows
 	}
 	if c.rowsLeft -= int64(n); c.rowsLeft == 0 {
-		c.values.leavePage(v, owned, filled)
+		c.values.leavePage(v, filled)
 		err = c.checkEnd()
 	}
-	v.Spread(filled)
+	if c.values != nil {
+		c.values.finish(v, filled)
+	} else {
+		v.Spread(filled)
+	}
 	return err
 }
 
@@ -179,7 +189,7 @@ func (c *Column) checkCount(count int32) error {
 	if count < 0 || int64(count) > c.levelsLeft {
 		return errors.New("a page has more values than its column")
 	}
-	return nil
+	return checkPageValues(int(count))
 }
 
 func (c *Column) splitV1(header *format.PageHeader, body []byte) (page dataPage, err error) {

@@ -40,8 +40,9 @@ func readThen[T bool | int32 | int64 | float32 | parquet.Int96](reader typedRead
 	return err
 }
 
-// read puts the page's next n values into v from a row on, in the form of v's type.
-func (d *values) read(v *cell.Vector, at, n int) error {
+// decode puts the page's next n values into v from a row on, in the form of v's type.
+func (d *values) decode(v *cell.Vector, at, n int) error {
+	v.Scale = d.stored.scale
 	switch reader := d.reader.(type) {
 	case *file.BooleanColumnChunkReader:
 		return readThen(reader, n, func(raw []bool) {
@@ -71,54 +72,37 @@ func (d *values) read(v *cell.Vector, at, n int) error {
 	case *file.Float64ColumnChunkReader:
 		return readInto(reader, v.Floats[at:at+n])
 	case *file.ByteArrayColumnChunkReader:
-		err := readInto(reader, v.Bytes[at:at+n])
-		if err == nil {
-			d.finishBytes(v, at, at+n)
+		if v.Type.Kind == catalog.String || v.Type.Kind == catalog.Binary {
+			return readInto(reader, v.Bytes[at:at+n])
 		}
-		return err
+		return readArrays(reader, v, at, n)
 	default:
-		return d.readFixed(v, at, n)
+		return readArrays(reader.(*file.FixedLenByteArrayColumnChunkReader), v, at, n)
 	}
 }
 
-func (d *values) readFixed(v *cell.Vector, at, n int) error {
-	var scratch [256]parquet.FixedLenByteArray
+// readArrays reads byte arrays that need converting.
+func readArrays[T ~[]byte](reader typedReader[T], v *cell.Vector, at, n int) error {
+	scratch := make([]T, min(n, 128))
 	for end := at + n; at < end; at += len(scratch) {
 		raw := scratch[:min(len(scratch), end-at)]
-		if err := readInto(d.reader.(*file.FixedLenByteArrayColumnChunkReader), raw); err != nil {
+		if err := readInto(reader, raw); err != nil {
 			return err
 		}
 		for i, value := range raw {
-			if v.Layout == cell.Reals {
+			switch {
+			case v.Layout == cell.Decimals:
+				v.SetWideDecimal(at+i, value)
+			case v.Layout == cell.Reals:
 				v.Floats[at+i] = fromHalf(binary.LittleEndian.Uint16(value))
-			} else {
+			case v.Type.Kind == catalog.Char:
+				v.Bytes[at+i] = bytes.TrimRight(value, " ")
+			default:
 				v.Bytes[at+i] = parquet.ByteArray(value)
 			}
 		}
-		d.finishBytes(v, at, at+len(raw))
 	}
 	return nil
-}
-
-// finishBytes converts rows whose Bytes still point into the page.
-func (d *values) finishBytes(v *cell.Vector, from, to int) {
-	if v.Type.Kind == catalog.Char {
-		for row := from; row < to; row++ {
-			v.Bytes[row] = bytes.TrimRight(v.Bytes[row], " ")
-		}
-	}
-	if v.Layout == cell.Decimals {
-		for row := from; row < to; row++ {
-			v.SetWideDecimal(row, v.Bytes[row], d.stored.scale)
-		}
-	}
-}
-
-// leavePage copies the strings that point into the page, before the next one takes its buffer.
-func (d *values) leavePage(v *cell.Vector, from, to int) {
-	if v.Layout == cell.Strings && !d.inDictionary {
-		v.Own(from, to)
-	}
 }
 
 func setIntegers[T int32 | uint32 | int64](v *cell.Vector, at int, raw []T, s stored) {
@@ -132,9 +116,9 @@ func setIntegers[T int32 | uint32 | int64](v *cell.Vector, at int, raw []T, s st
 	default:
 		for i, value := range raw {
 			if s.unsigned && value < 0 {
-				v.SetWideDecimal(at+i, binary.BigEndian.AppendUint64(make([]byte, 1, 9), uint64(value)), 0)
+				v.SetWideDecimal(at+i, binary.BigEndian.AppendUint64(make([]byte, 1, 9), uint64(value)))
 			} else {
-				v.SetDecimal(at+i, int64(value), s.scale)
+				v.SetDecimal(at+i, int64(value))
 			}
 		}
 	}

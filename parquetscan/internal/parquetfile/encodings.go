@@ -3,7 +3,6 @@ package parquetfile
 import (
 	"encoding/binary"
 	"errors"
-	"math"
 	"slices"
 )
 
@@ -91,8 +90,11 @@ func undeltaStrings(dst, data []byte, hasPrefixes bool, fixedSize, n int) (_ []b
 		if hasPrefixes {
 			prefix = int(binary.LittleEndian.Uint32(prefixes[4*i:]))
 		}
-		if prefix > len(previous) || suffix > len(data) || fixedSize != 0 && prefix+suffix != fixedSize || len(dst) > math.MaxInt32 {
+		if prefix > len(previous) || suffix > len(data) || fixedSize != 0 && prefix+suffix != fixedSize {
 			return dst, errDelta
+		}
+		if err := checkPageSize(len(dst) + prefix + suffix); err != nil {
+			return dst, err
 		}
 		if fixedSize == 0 {
 			dst = binary.LittleEndian.AppendUint32(dst, uint32(prefix+suffix))

@@ -7,57 +7,9 @@ import (
 	"slices"
 
 	format "github.com/xitongsys/parquet-go/parquet"
+
+	"dqsweep/parquetscan/internal/cell"
 )
-
-var errShortPage = errors.New("a page ends before its last value")
-
-// run is a stretch of the RLE/bit-packed hybrid encoding.
-type run struct {
-	count int
-	// packed holds count values, or is nil if they all equal value.
-	packed []byte
-	value  byte
-}
-
-// eachRun walks the runs that hold n values of a bit width, and fails if there are too few.
-func eachRun(data []byte, width, n int, visit func(run)) error {
-	for n > 0 {
-		header, headerSize := binary.Uvarint(data)
-		if headerSize <= 0 || header < 2 || header >= 1<<32 || header&1 == 1 && header >= 1<<29 {
-			return errShortPage
-		}
-		data = data[headerSize:]
-		r, size := run{count: min(int(header>>1), n)}, (width+7)/8
-		if header&1 == 1 {
-			// The padding of the last run may be left out.
-			r.count = min(int(header>>1)*8, n)
-			size = (r.count*width + 7) / 8
-		}
-		switch {
-		case size > len(data):
-			return errShortPage
-		case header&1 == 1:
-			r.packed = data[:size]
-		case size > 0:
-			r.value = data[0]
-		}
-		visit(r)
-		data, n = data[size:], n-r.count
-	}
-	return nil
-}
-
-// unpack returns value i of those packed in data, least significant bit first.
-func unpack(data []byte, width, i int) uint64 {
-	at, shift := i*width>>3, i*width&7
-	var padded [9]byte
-	word := data[at:]
-	if len(word) < len(padded) {
-		copy(padded[:], word)
-		word = padded[:]
-	}
-	return (binary.LittleEndian.Uint64(word)>>shift | uint64(word[8])<<(64-shift)) & (1<<width - 1)
-}
 
 // levels are the encoded repetition or definition levels of a page.
 type levels struct {
@@ -104,7 +56,7 @@ func cutPrefixed(page []byte) (data, rest []byte, err error) {
 // a NULL. If none is 0, it may return no flags.
 func (l levels) zeros(flags []bool, n int) (_ []bool, count int, err error) {
 	flags = flags[:0]
-	err = eachRun(l.data, l.width, n, func(r run) {
+	err = runs{l.data, l.width, n}.each(func(r run) {
 		if r.count == n && r.packed == nil && r.value != 0 {
 			return
 		}
@@ -114,18 +66,16 @@ func (l levels) zeros(flags []bool, n int) (_ []bool, count int, err error) {
 		case r.packed == nil && r.value != 0:
 			clear(added)
 		case r.packed != nil && l.width == 1:
-			for i, b := range r.packed {
+			for i, b := range r.packed[:(r.count+7)/8] {
 				*(*[8]bool)(added[8*i : 8*i+8]) = zeroBits[b]
 			}
-			count += countTrue(added)
 		default:
 			for i := range added {
 				added[i] = r.packed == nil || unpack(r.packed, l.width, i) == 0
 			}
-			count += countTrue(added)
 		}
 	})
-	return flags, count, err
+	return flags, cell.CountTrue(flags), err
 }
 
 var zeroBits = func() (table [256][8]bool) {
@@ -136,12 +86,3 @@ var zeroBits = func() (table [256][8]bool) {
 	}
 	return table
 }()
-
-func countTrue(flags []bool) (count int) {
-	for _, flag := range flags {
-		if flag {
-			count++
-		}
-	}
-	return count
-}

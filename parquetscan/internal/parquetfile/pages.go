@@ -60,6 +60,9 @@ func (p *pages) read() (*format.PageHeader, []byte, error) {
 		header.UncompressedPageSize < 0 || int64(header.UncompressedPageSize) > max(p.meta.TotalUncompressedSize, plausiblePageSize) {
 		return nil, nil, errors.New("a page is larger than its column")
 	}
+	if err := checkPageSize(max(size, int(header.UncompressedPageSize))); err != nil {
+		return nil, nil, err
+	}
 	if err := p.fill(size); err != nil {
 		return nil, nil, err
 	}

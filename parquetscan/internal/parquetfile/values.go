@@ -10,30 +10,41 @@ import (
 	"github.com/apache/arrow/go/v17/parquet/schema"
 	format "github.com/xitongsys/parquet-go/parquet"
 
+	"dqsweep/catalog"
 	"dqsweep/parquetscan/internal/buffers"
+	"dqsweep/parquetscan/internal/cell"
 )
 
 // values decodes the values of a column chunk with Arrow's reader for its physical type.
 type values struct {
 	stored   stored
+	target   catalog.Type
 	physical format.Type
 	// size is that of a PLAIN value, or 0 for booleans and byte arrays.
 	size   int
 	reader file.ColumnChunkReader
 	feed   pageFeed
 
-	hasDictionary bool
-	// inDictionary says that the page's values point into the dictionary, which outlasts it.
-	inDictionary bool
-	rewritten    []byte
+	rewritten []byte
+
+	dictionary *cell.Dictionary
+	// longestCoded is the longest dictionary whose codes a vector may keep.
+	longestCoded int
+	// coded says that the page holds codes.
+	coded bool
+	codes codes
+
+	// Of the vector that is being filled, the values from pending on are still
+	// codes, and those from borrowed on may point into the page.
+	pending, borrowed int
 }
 
 var plainSizes = map[format.Type]int{
 	format.Type_INT32: 4, format.Type_INT64: 8, format.Type_INT96: 12, format.Type_FLOAT: 4, format.Type_DOUBLE: 8,
 }
 
-func newValues(e *format.SchemaElement) (*values, error) {
-	d := &values{stored: storedAs(e), physical: e.GetType(), size: plainSizes[e.GetType()]}
+func newValues(e *format.SchemaElement, target catalog.Type) (*values, error) {
+	d := &values{stored: storedAs(e), target: target, physical: e.GetType(), size: plainSizes[e.GetType()]}
 	if d.physical == format.Type_FIXED_LEN_BYTE_ARRAY {
 		d.size = int(e.GetTypeLength())
 	}
@@ -45,35 +56,47 @@ func newValues(e *format.SchemaElement) (*values, error) {
 	return d, nil
 }
 
-func (d *values) close() { buffers.Put(d.rewritten) }
+func (d *values) close() {
+	if buffers.Put(d.rewritten); d.dictionary != nil {
+		d.dictionary.Close()
+	}
+}
 
 func (d *values) setDictionary(data []byte, n int) error {
 	least := d.size
 	if d.physical == format.Type_BYTE_ARRAY {
 		least = 4
 	}
-	if d.hasDictionary || d.physical == format.Type_BOOLEAN || n < 0 || n*least > len(data) {
+	if d.dictionary != nil || d.physical == format.Type_BOOLEAN || n < 0 || n*least > len(data) {
 		return errors.New("its dictionary is malformed")
 	}
-	d.hasDictionary = true
-	return d.load(file.NewDictionaryPage(memory.NewBufferBytes(data), int32(n), parquet.Encodings.Plain))
+	if err := checkPageValues(n); err != nil {
+		return err
+	}
+	if d.dictionary = cell.NewDictionary(d.target, n); n == 0 {
+		return nil
+	}
+	if err := d.setPage(data, format.Encoding_PLAIN, n); err != nil {
+		return err
+	}
+	return d.decode(d.dictionary.Vector, 0, n)
 }
 
 // setPage hands over a page of n values. Runs are walked first, because Arrow
 // loops for ever on a page that has too few.
 func (d *values) setPage(data []byte, encoding format.Encoding, n int) (err error) {
-	d.inDictionary = encoding == format.Encoding_PLAIN_DICTIONARY || encoding == format.Encoding_RLE_DICTIONARY
+	d.coded = encoding == format.Encoding_PLAIN_DICTIONARY || encoding == format.Encoding_RLE_DICTIONARY
 	switch {
 	case d.stored.meaning == nothing:
 		err = errors.New("it has values but no type")
-	case d.inDictionary && (len(data) == 0 || data[0] > 32):
-		err = errShortPage
-	case d.inDictionary:
-		err = eachRun(data[1:], int(data[0]), n, func(run) {})
+	case d.coded && d.dictionary == nil:
+		err = errors.New("its dictionary is missing")
+	case d.coded:
+		return d.codes.setPage(data, n)
 	case encoding == format.Encoding_RLE && d.physical == format.Type_BOOLEAN:
-		var runs []byte
-		if runs, _, err = cutPrefixed(data); err == nil {
-			err = eachRun(runs, 1, n, func(run) {})
+		var flags []byte
+		if flags, _, err = cutPrefixed(data); err == nil {
+			err = runs{flags, 1, n}.each(func(run) {})
 		}
 	case encoding != format.Encoding_PLAIN:
 		d.rewritten, err = d.rewrite(buffers.Resize(d.rewritten, len(data))[:0], data, encoding, n)
@@ -86,6 +109,45 @@ func (d *values) setPage(data []byte, encoding format.Encoding, n int) (err erro
 	}
 	rle := parquet.Encodings.RLE
 	return d.load(file.NewDataPageV1(memory.NewBufferBytes(data), int32(n), parquet.Encoding(encoding), rle, rle, int32(len(data))))
+}
+
+// read puts the page's next n values, or their codes, into v from a row on.
+func (d *values) read(v *cell.Vector, at, n int) error {
+	if d.coded {
+		return d.codes.read(v.Codes[at:at+n], d.dictionary.Len())
+	}
+	d.lookUp(v, at)
+	d.pending = at + n
+	return d.decode(v, at, n)
+}
+
+// lookUp turns the pending codes into values.
+func (d *values) lookUp(v *cell.Vector, filled int) {
+	if d.pending < filled {
+		v.CopyValues(d.pending, d.dictionary.Vector, v.Codes[d.pending:filled])
+	}
+}
+
+// leavePage copies the strings that point into the page, before the next one takes its buffer.
+func (d *values) leavePage(v *cell.Vector, filled int) {
+	if v.Layout != cell.Strings {
+		return
+	}
+	if !d.coded {
+		v.Own(d.borrowed, filled)
+	}
+	d.borrowed = filled
+}
+
+// finish moves what has been read to the rows that are not NULL.
+func (d *values) finish(v *cell.Vector, filled int) {
+	if d.pending == 0 && d.dictionary != nil && d.dictionary.Len() <= d.longestCoded {
+		v.UseDictionary(d.dictionary, filled)
+	} else {
+		d.lookUp(v, filled)
+		v.Spread(filled)
+	}
+	d.pending, d.borrowed = 0, 0
 }
 
 func (d *values) rewrite(dst, data []byte, encoding format.Encoding, n int) (plain []byte, err error) {

@@ -46,20 +46,29 @@ func (s *Store) sealAll() {
 
 func (s *Store) spill(data []byte) (Block, error) {
 	if s.file == nil {
-		file, err := os.CreateTemp(s.Budget.dir, "dqsweep-spill-")
+		file, err := createUnnamed(s.Budget.dir)
 		if err != nil {
 			return Block{}, s.failure(err)
 		}
 		s.file = file
-		if err := os.Remove(file.Name()); err != nil {
-			return Block{}, s.failure(err)
-		}
 	}
 	if _, err := s.file.WriteAt(data, s.size); err != nil {
 		return Block{}, s.failure(err)
 	}
 	s.size += int64(len(data))
 	return Block{store: s, offset: s.size - int64(len(data)), size: len(data)}, nil
+}
+
+func createUnlinked(dir string) (*os.File, error) {
+	file, err := os.CreateTemp(dir, "dqsweep-spill-")
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Remove(file.Name()); err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return file, nil
 }
 
 func (s *Store) failure(err error) error {
@@ -83,10 +92,16 @@ func (b Block) read(scratch *[]byte) ([]byte, error) {
 		return b.data, nil
 	}
 	*scratch = buffers.Resize(*scratch, b.size)
-	if _, err := b.store.file.ReadAt(*scratch, b.offset); err != nil {
-		return nil, b.store.failure(err)
+	return *scratch, b.readAt(*scratch, 0)
+}
+
+func (b Block) readAt(dst []byte, at int) error {
+	if b.data != nil {
+		copy(dst, b.data[at:])
+	} else if _, err := b.store.file.ReadAt(dst, b.offset+int64(at)); err != nil {
+		return b.store.failure(err)
 	}
-	return *scratch, nil
+	return nil
 }
 
 // Spool is a list of records in no order. The zero value is empty and costs
@@ -186,6 +201,15 @@ func Each(blocks []Block, visit func(records []byte) bool) error {
 		}
 	}
 	return nil
+}
+
+// Each is Each over all the spool's blocks.
+func (s *Spool) Each(visit func(records []byte) bool) error {
+	blocks, err := s.Blocks()
+	if err != nil {
+		return err
+	}
+	return Each(blocks, visit)
 }
 
 // Release empties the spool and returns its memory to the budget.

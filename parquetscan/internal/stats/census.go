@@ -31,9 +31,9 @@ func (c *Census) Reset(least, greatest float64) {
 }
 
 // Add adds values, given as their cell.Order, and returns how many are zero.
-func (c *Census) Add(orders []uint64) (zeros int64) {
+func (c *Census) Add(block Block) (zeros int64) {
 	cells, first := c.cells, c.first
-	for _, order := range orders {
+	for _, order := range block.Singles {
 		b := math.Float64bits(cell.Unorder(order))
 		into := &cells[cellOf(b)-first]
 		low, carry := bits.Add64(into.low, b&(1<<cellShift-1), 0)
@@ -42,6 +42,16 @@ func (c *Census) Add(orders []uint64) (zeros int64) {
 		}
 		if b == 0 {
 			zeros++
+		}
+	}
+	for _, each := range block.Counted {
+		b := math.Float64bits(cell.Unorder(each.Number))
+		into := &cells[cellOf(b)-first]
+		high, low := bits.Mul64(b&(1<<cellShift-1), uint64(each.Count))
+		low, carry := bits.Add64(into.low, low, 0)
+		into.count, into.low, into.high = into.count+uint64(each.Count), low, into.high+high+carry
+		if b == 0 {
+			zeros += each.Count
 		}
 	}
 	return zeros

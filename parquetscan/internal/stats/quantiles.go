@@ -1,39 +1,69 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
+
+	"dqsweep/parquetscan/internal/buffers"
+	"dqsweep/parquetscan/internal/simd"
 )
 
+// Counted is a number that occurs several times.
+type Counted struct {
+	Number uint64
+	Count  int64
+}
+
+// Block is some numbers: those that occur once each, and those with counts.
+type Block struct {
+	Singles []uint64
+	Counted []Counted
+}
+
+func (b Block) entries() int64 { return int64(len(b.Singles) + len(b.Counted)) }
+
 // Values makes one pass over some numbers, a block at a time.
-type Values func(visit func(block []uint64)) error
+type Values func(visit func(Block)) error
 
 // Span describes some numbers.
 type Span struct {
-	Count    int64
+	// Entries is at least how many singles and counted numbers there are.
+	Entries  int64
 	Min, Max uint64
 }
 
-// binBits gives the most bins into which one pass cuts a span.
-const binBits = 14
+const (
+	// binBits gives the most bins into which one pass cuts a span.
+	binBits = 14
+	// maxSorted is the most entries that are quicker to sort than to narrow again.
+	maxSorted = 32
+	// stride is how many singles stay in the cache while every search looks at them.
+	stride = 2048
+)
 
 // Select returns the numbers at some ascending sorted positions, counted from 0.
-// Each pass narrows a position to one bin, until at most limit numbers are left, to be kept.
+// Each pass narrows a position to one bin, until at most limit entries are left, to be kept.
 func Select(values Values, all Span, positions []int64, limit int64) ([]uint64, error) {
 	found := make([]uint64, len(positions))
-	searches := []*search{{Span: all, positions: positions, found: found}}
+	searches := []*search{{Span: all, positions: slices.Clone(positions), found: found}}
 	for {
 		searches = slices.DeleteFunc(searches, (*search).settle)
 		if len(searches) == 0 {
 			return found, nil
 		}
 		for _, s := range searches {
-			s.prepare(limit)
+			s.prepare(max(limit, maxSorted))
 		}
-		err := values(func(block []uint64) {
+		err := values(func(block Block) {
+			for singles := range slices.Chunk(block.Singles, stride) {
+				for _, s := range searches {
+					s.takeSingles(singles, s.Span == all)
+				}
+			}
 			for _, s := range searches {
-				s.take(block)
+				s.takeCounted(block.Counted)
 			}
 		})
 		if err != nil {
@@ -47,18 +77,17 @@ func Select(values Values, all Span, positions []int64, limit int64) ([]uint64, 
 	}
 }
 
-// search looks for some positions within a span, of which below numbers fall short.
+// search looks for some positions among the numbers within a span.
 type search struct {
 	Span
-	below     int64
 	positions []int64
 	found     []uint64
 
-	// A pass fills either kept, or bins and the ends that the numbers really have.
-	kept            []uint64
-	bins            []int64
-	shift           int
-	least, greatest uint64
+	// A pass fills either kept, or bins and what it learns of the span.
+	kept  Block
+	bins  []int64
+	shift int
+	seen  Span
 }
 
 // settle fills in the answers if the span leaves no choice, and reports whether it did.
@@ -70,55 +99,77 @@ func (s *search) settle() bool {
 }
 
 func (s *search) prepare(limit int64) {
-	if s.Count <= limit {
-		s.kept = make([]uint64, 0, s.Count)
+	if s.Entries <= limit {
+		s.kept.Singles = buffers.Numbers[uint64](int(s.Entries))[:0]
 		return
 	}
-	s.shift = max(bits.Len64(s.Max-s.Min)-min(binBits, bits.Len64(uint64(s.Count))), 0)
-	s.bins, s.least = make([]int64, (s.Max-s.Min)>>s.shift+1), math.MaxUint64
+	s.shift = max(bits.Len64(s.Max-s.Min)-min(binBits, bits.Len64(uint64(s.Entries))-1), 0)
+	s.bins, s.seen = buffers.Numbers[int64](int((s.Max-s.Min)>>s.shift+1)), Span{Min: math.MaxUint64}
+	clear(s.bins)
 }
 
-func (s *search) take(block []uint64) {
-	low, width := s.Min, s.Max-s.Min
-	if s.bins == nil {
-		kept, n := s.kept[:cap(s.kept)], len(s.kept)
-		for _, v := range block {
-			if v-low <= width {
-				kept[n] = v
-				n++
-			}
-		}
-		s.kept = kept[:n]
-		return
-	}
-	bins, shift, least, greatest := s.bins, s.shift&63, s.least, s.greatest
-	for _, v := range block {
-		if v-low <= width {
+func (s *search) takeSingles(singles []uint64, allWithin bool) {
+	bins, low, shift := s.bins, s.Min, s.shift&63
+	if allWithin && bins != nil {
+		for _, v := range singles {
 			bins[(v-low)>>shift]++
-			least, greatest = min(least, v), max(greatest, v)
 		}
+		s.seen = s.Span
+		return
 	}
-	s.least, s.greatest = least, greatest
+	room := buffers.Numbers[int32](stride)
+	defer buffers.PutNumbers(room)
+	within := simd.Within(room, singles, s.Min, s.Max)
+	if bins == nil {
+		kept := s.kept.Singles
+		for _, i := range within {
+			kept = append(kept, singles[i])
+		}
+		s.kept.Singles = kept
+		return
+	}
+	least, greatest := s.seen.Min, s.seen.Max
+	for _, i := range within {
+		v := singles[i]
+		bins[(v-low)>>shift]++
+		least, greatest = min(least, v), max(greatest, v)
+	}
+	s.seen = Span{s.seen.Entries + int64(len(within)), least, greatest}
 }
 
-// maxSorted is the most numbers that are quicker to sort than to narrow again.
-const maxSorted = 512
+func (s *search) takeCounted(counted []Counted) {
+	for _, c := range counted {
+		switch {
+		case c.Number-s.Min > s.Max-s.Min:
+		case s.bins == nil:
+			s.kept.Counted = append(s.kept.Counted, c)
+		default:
+			s.bins[(c.Number-s.Min)>>s.shift] += c.Count
+			s.seen = Span{s.seen.Entries + 1, min(s.seen.Min, c.Number), max(s.seen.Max, c.Number)}
+		}
+	}
+}
 
 // pick finds the positions among the numbers that were kept.
 func (s *search) pick() {
-	positions := slices.Clone(s.positions)
-	for i := range positions {
-		positions[i] -= s.below
-	}
-	if len(s.kept) > maxSorted {
-		inMemory := func(visit func([]uint64)) error { visit(s.kept); return nil }
-		found, _ := Select(inMemory, s.Span, positions, maxSorted) // that pass cannot fail
+	defer buffers.PutNumbers(s.kept.Singles)
+	if s.Entries = s.kept.entries(); s.Entries > maxSorted {
+		inMemory := func(visit func(Block)) error { visit(s.kept); return nil }
+		found, _ := Select(inMemory, s.Span, s.positions, maxSorted) // that pass cannot fail
 		copy(s.found, found)
 		return
 	}
-	slices.Sort(s.kept)
-	for i, position := range positions {
-		s.found[i] = s.kept[position]
+	sorted := append(make([]Counted, 0, maxSorted), s.kept.Counted...)
+	for _, v := range s.kept.Singles {
+		sorted = append(sorted, Counted{v, 1})
+	}
+	slices.SortFunc(sorted, func(a, b Counted) int { return cmp.Compare(a.Number, b.Number) })
+	var below int64
+	for i, position := range s.positions {
+		for ; below+sorted[0].Count <= position; sorted = sorted[1:] {
+			below += sorted[0].Count
+		}
+		s.found[i] = sorted[0].Number
 	}
 }
 
@@ -128,16 +179,17 @@ func (s *search) narrow() (narrower []*search) {
 		s.pick()
 		return nil
 	}
-	below, first := s.below, 0
-	for bin, count := range s.bins {
-		last := first
-		for last < len(s.positions) && s.positions[last] < below+count {
-			last++
+	defer buffers.PutNumbers(s.bins)
+	var below int64
+	for bin, first := 0, 0; first < len(s.positions); bin++ {
+		count, last := s.bins[bin], first
+		for ; last < len(s.positions) && s.positions[last] < below+count; last++ {
+			s.positions[last] -= below
 		}
 		if last > first {
 			low := s.Min + uint64(bin)<<s.shift
-			span := Span{Count: count, Min: max(low, s.least), Max: low + min(1<<s.shift-1, s.greatest-low)}
-			narrower = append(narrower, &search{Span: span, below: below, positions: s.positions[first:last], found: s.found[first:last]})
+			span := Span{min(count, s.seen.Entries), max(low, s.seen.Min), low + min(1<<s.shift-1, s.seen.Max-low)}
+			narrower = append(narrower, &search{Span: span, positions: s.positions[first:last], found: s.found[first:last]})
 		}
 		below, first = below+count, last
 	}

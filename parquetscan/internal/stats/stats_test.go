@@ -38,22 +38,32 @@ func TestMeanAtTheEndsOfTheRange(t *testing.T) {
 }
 
 func TestSelectEqualsSorting(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(400) {
 		random := rand.New(rand.NewPCG(seed, 1))
-		values := make([]uint64, 1+random.IntN(3000))
-		for i := range values {
-			if values[i] = random.Uint64() >> (seed % 64); random.IntN(100) == 0 {
-				values[i] = -random.Uint64N(2)
+		blocks, entries := make([]Block, 30), 1+random.IntN(3000)
+		var sorted []uint64
+		for range entries {
+			block, number, count := &blocks[random.IntN(len(blocks))], random.Uint64()>>(seed%64), 1
+			if random.IntN(100) == 0 {
+				number = -random.Uint64N(2)
 			}
+			if random.Uint64N(4) < seed%5 {
+				count += random.IntN(20)
+				block.Counted = append(block.Counted, Counted{number, int64(count)})
+			} else {
+				block.Singles = append(block.Singles, number)
+			}
+			sorted = append(sorted, slices.Repeat([]uint64{number}, count)...)
 		}
-		sorted, n := slices.Sorted(slices.Values(values)), int64(len(values))
-		pass := func(visit func([]uint64)) error {
-			for block := range slices.Chunk(values, 100) {
+		slices.Sort(sorted)
+		pass := func(visit func(Block)) error {
+			for _, block := range blocks {
 				visit(block)
 			}
 			return nil
 		}
-		got, err := Select(pass, Span{Count: n, Min: sorted[0], Max: sorted[n-1]}, []int64{0, n / 2, n - 1}, int64(seed%3)*10)
+		n := int64(len(sorted))
+		got, err := Select(pass, Span{Entries: int64(entries), Min: sorted[0], Max: sorted[n-1]}, []int64{0, n / 2, n - 1}, int64(seed%3)*100)
 		if want := []uint64{sorted[0], sorted[n/2], sorted[n-1]}; err != nil || !slices.Equal(got, want) {
 			t.Fatalf("seed %d: got %d (%v), want %d", seed, got, err, want)
 		}

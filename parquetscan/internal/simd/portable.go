@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package simd
+
+func withinVectors([]int32, []uint64, uint64, uint64) (done, found int) { return 0, 0 }
+
+func unpackVectors([]uint32, []byte, int) (done int, greatest uint32) { return 0, 0 }

@@ -1,0 +1,44 @@
+// Package simd holds the two loops that gain most from vector instructions. Each uses
+// AVX2 where the processor has it, and plain Go elsewhere and for the last few values.
+package simd
+
+import "encoding/binary"
+
+// Within returns the positions of the values from low to high. If high is the
+// smaller, the range wraps around. The room must be as long as the values.
+func Within(room []int32, values []uint64, low, high uint64) []int32 {
+	room = room[:len(values)]
+	done, found := withinVectors(room, values, low, high-low)
+	for i := done; i < len(values); i++ {
+		if room[found] = int32(i); values[i]-low <= high-low {
+			found++
+		}
+	}
+	return room[:found]
+}
+
+// Unpack fills dst with numbers of up to 32 bits, which are packed least significant
+// bit first, from the given one on. It returns the greatest.
+func Unpack(dst []uint32, packed []byte, width, first int) (greatest uint32) {
+	// Eight numbers take whole bytes.
+	head := min(-first&7, len(dst))
+	greatest = unpackEach(dst[:head], packed, width, first)
+	if dst, first = dst[head:], first+head; len(dst) == 0 {
+		return greatest
+	}
+	done, ofVectors := unpackVectors(dst, packed[first/8*width:], width)
+	return max(greatest, ofVectors, unpackEach(dst[done:], packed, width, first+done))
+}
+
+func unpackEach(dst []uint32, packed []byte, width, first int) (greatest uint32) {
+	for i := range dst {
+		bit := (first + i) * width
+		word := packed[bit>>3:]
+		if len(word) < 8 {
+			word = append(make([]byte, 0, 8), word...)[:8]
+		}
+		dst[i] = uint32(binary.LittleEndian.Uint64(word) >> (bit & 7) & (1<<(width&63) - 1))
+		greatest = max(greatest, dst[i])
+	}
+	return greatest
+}

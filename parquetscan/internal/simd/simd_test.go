@@ -1,0 +1,69 @@
+package simd
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestWithinEqualsComparing(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	near := func() uint64 { return random.Uint64N(4)<<62 + random.Uint64N(5) - 2 }
+	for n := range 2000 {
+		values, low, high := make([]uint64, n%50), near(), near()
+		want := []int32{}
+		for i := range values {
+			v := near()
+			if values[i] = v; low <= v && v <= high || high < low && (v >= low || v <= high) {
+				want = append(want, int32(i))
+			}
+		}
+		if got := Within(make([]int32, len(values)), values, low, high); !slices.Equal(got, want) {
+			t.Fatalf("%x within %x..%x: got %d, want %d", values, low, high, got, want)
+		}
+	}
+}
+
+func pack(numbers []uint32, width int) []byte {
+	packed := make([]byte, (len(numbers)*width+7)/8)
+	for bit := range len(numbers) * width {
+		packed[bit/8] |= byte(numbers[bit/width]>>(bit%width)&1) << (bit % 8)
+	}
+	return packed
+}
+
+func TestUnpackUndoesPacking(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for round := range 33 * 50 {
+		width, numbers := round%33, make([]uint32, 1+random.IntN(300))
+		for i := range numbers {
+			numbers[i] = uint32(random.Uint64N(1 << width))
+		}
+		first := random.IntN(len(numbers))
+		want := numbers[first:][:1+random.IntN(len(numbers)-first)]
+		got := make([]uint32, len(want))
+		if greatest := Unpack(got, pack(numbers, width), width, first); !slices.Equal(got, want) || greatest != slices.Max(want) {
+			t.Fatalf("%d bits from %d: got %d up to %d, want %d", width, first, got, greatest, want)
+		}
+	}
+}
+
+func BenchmarkWithin(b *testing.B) {
+	values, room := make([]uint64, 4096), make([]int32, 4096)
+	for i := range values {
+		values[i] = rand.Uint64()
+	}
+	b.SetBytes(8 * 4096)
+	for b.Loop() {
+		Within(room, values, 0, 1<<58)
+	}
+}
+
+func BenchmarkUnpack(b *testing.B) {
+	numbers := make([]uint32, 4096)
+	packed := pack(numbers, 11)
+	b.SetBytes(4 * 4096)
+	for b.Loop() {
+		Unpack(numbers, packed, 11, 0)
+	}
+}
