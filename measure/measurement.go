@@ -4,30 +4,30 @@ import "dqsweep/catalog"
 
 // Measurement answers one Spec for one period. The spec's Kind says which fields it fills.
 //
-// The store keeps measurements by field name: add fields, but do not rename them.
+// A new field needs a place in results/packing.go, under a new version of the blob.
 type Measurement struct {
 	// Err is set when there is no answer; the other fields then mean nothing.
-	Err *Error `cbor:",omitempty"`
+	Err *Error
 
-	Rows  int64 `cbor:",omitempty"`
-	Count int64 `cbor:",omitempty"`
-	Nulls int64 `cbor:",omitempty"`
-	Keys  int64 `cbor:",omitempty"`
+	Rows  int64
+	Count int64
+	Nulls int64
+	Keys  int64
 	// Samples are the smallest distinct samples among the counted rows, in order,
 	// comparing cell by cell with catalog.Type.Compare.
-	Samples []Sample `cbor:",omitempty"`
+	Samples []Sample
 
 	// First is the earliest date of any row in the task's input, or Undated.
-	First catalog.Period `cbor:",omitempty"`
+	First catalog.Period
 
-	Distribution *Distribution `cbor:",omitempty"`
+	Distribution *Distribution
 
 	// Segments are sorted by the bytes of their values. With Overflow there are none.
-	Segments []Segment `cbor:",omitempty"`
-	MeanOf   []string  `cbor:",omitempty"`
-	Overflow bool      `cbor:",omitempty"`
+	Segments []Segment
+	MeanOf   []string
+	Overflow bool
 
-	Number float64 `cbor:",omitempty"`
+	Number float64
 }
 
 // Sample is one row's cells, following Spec.SampleColumns.

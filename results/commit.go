@@ -148,7 +148,7 @@ func (w *writer) mergeMeasurements(update Update, known bool) error {
 			return err
 		}
 	}
-	merged, err := decodeMeasurements(blob)
+	merged, err := decodeMeasurements(blob, true)
 	if err != nil {
 		return err
 	}

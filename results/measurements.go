@@ -2,12 +2,8 @@ package results
 
 import (
 	"context"
-	"errors"
+	"database/sql"
 	"fmt"
-	"sync"
-
-	"github.com/fxamacker/cbor/v2"
-	"github.com/klauspost/compress/zstd"
 
 	"dqsweep/catalog"
 	"dqsweep/measure"
@@ -23,7 +19,7 @@ type Stored struct {
 	Engine string
 	Run    Run
 	// Open is set if the period was still being written, so that the measurement is no history.
-	Open bool `cbor:",omitempty"`
+	Open bool
 }
 
 // Record is what the store holds about one period, its results aside.
@@ -38,16 +34,26 @@ type Record struct {
 
 // Load returns a table's records from one period to another, inclusive, in order.
 func (s *Store) Load(ctx context.Context, table string, from, to catalog.Period) ([]Record, error) {
+	return s.load(ctx, table, from, to, true)
+}
+
+// History is a faster Load, for periods that only serve to judge later ones.
+// Their measurements may lack their digests, samples and histograms.
+func (s *Store) History(ctx context.Context, table string, from, to catalog.Period) ([]Record, error) {
+	return s.load(ctx, table, from, to, false)
+}
+
+func (s *Store) load(ctx context.Context, table string, from, to catalog.Period, whole bool) ([]Record, error) {
 	var records []Record
 	var record Record
-	var blob []byte
+	var blob sql.RawBytes
 	err := s.session(ctx).each(`SELECT p.period, p.run_id, p.files, m.data
 		FROM tables t JOIN periods p ON p.table_id = t.id
 		LEFT JOIN measurements m ON m.table_id = p.table_id AND m.period = p.period
 		WHERE t.environment = ? AND t.name = ? AND p.period BETWEEN ? AND ? ORDER BY p.period`,
 		[]any{s.options.Environment, table, from, to}, []any{&record.Period, &record.Run, &record.Files, &blob},
 		func() (err error) {
-			if record.Measurements, err = decodeMeasurements(blob); err != nil {
+			if record.Measurements, err = decodeMeasurements(blob, whole); err != nil {
 				return fmt.Errorf("the measurements of %s %s: %w", table, record.Period, err)
 			}
 			records = append(records, record)
@@ -61,49 +67,4 @@ func (s *Store) Latest(ctx context.Context, table string) (latest catalog.Period
 	err = s.session(ctx).scan(&latest, `SELECT coalesce(max(p.period), 0) FROM tables t JOIN periods p ON p.table_id = t.id
 		WHERE t.environment = ? AND t.name = ?`, s.options.Environment, table)
 	return latest, s.failed("read", err)
-}
-
-// A blob is this byte, then a Zstandard frame of the CBOR map from slot to Stored.
-const blobVersion = 1
-
-type blobCodec struct {
-	encoding   cbor.EncMode
-	decoding   cbor.DecMode
-	compress   *zstd.Encoder
-	decompress *zstd.Decoder
-}
-
-var codec = sync.OnceValues(func() (c blobCodec, err error) {
-	var errs [4]error
-	// Strings go as bytes, because a value in a file need not be valid UTF-8.
-	c.encoding, errs[0] = cbor.EncOptions{String: cbor.StringToByteString, ShortestFloat: cbor.ShortestFloat16}.EncMode()
-	c.decoding, errs[1] = cbor.DecOptions{ByteStringToString: cbor.ByteStringToStringAllowed, FieldNameByteString: cbor.FieldNameByteStringAllowed}.DecMode()
-	c.compress, errs[2] = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<17))
-	c.decompress, errs[3] = zstd.NewReader(nil)
-	return c, errors.Join(errs[:]...)
-})
-
-func encodeMeasurements(measurements map[string]*Stored) ([]byte, error) {
-	c, err := codec()
-	if err != nil {
-		return nil, err
-	}
-	data, err := c.encoding.Marshal(measurements)
-	return c.compress.EncodeAll(data, []byte{blobVersion}), err
-}
-
-func decodeMeasurements(blob []byte) (map[string]*Stored, error) {
-	measurements := map[string]*Stored{}
-	c, err := codec()
-	if err != nil || len(blob) == 0 {
-		return measurements, err
-	}
-	if blob[0] != blobVersion {
-		return nil, fmt.Errorf("they have format %d, which this dqsweep does not know; upgrade it", blob[0])
-	}
-	data, err := c.decompress.DecodeAll(blob[1:], nil)
-	if err != nil {
-		return nil, err
-	}
-	return measurements, c.decoding.Unmarshal(data, &measurements)
 }

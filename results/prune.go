@@ -117,7 +117,7 @@ func (p *pruning) period(w *writer, period catalog.Period) error {
 	if err := w.scan(&blob, `SELECT (SELECT data FROM measurements WHERE table_id = ? AND period = ?)`, w.table, period); err != nil {
 		return err
 	}
-	measurements, err := decodeMeasurements(blob)
+	measurements, err := decodeMeasurements(blob, true)
 	if err != nil || !dropSamples(measurements) {
 		return err
 	}

@@ -106,6 +106,14 @@ func (sqliteDialect) setVersion(tx session, version int) error {
 	return tx.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, version))
 }
 
+// diskAdvice adds to SQLite's words, which call some of the ways of a full disk only an I/O error.
+func diskAdvice(err error) string {
+	if hasCode(err, sqlite3.SQLITE_FULL) || hasCode(err, sqlite3.SQLITE_IOERR) {
+		return "; if its disk or quota is full, make room and run the same command again"
+	}
+	return ""
+}
+
 func hasCode(err error, code int) bool {
 	var failure *sqlite.Error
 	return errors.As(err, &failure) && failure.Code()&0xff == code

@@ -96,7 +96,7 @@ func (s *Store) failed(operation string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s the store %s: %w", operation, s.name, err)
+	return fmt.Errorf("%s the store %s: %w%s", operation, s.name, err, diskAdvice(err))
 }
 
 // Run identifies a run. A run that began later has a larger one.

@@ -55,6 +55,7 @@ func (s Snapshot) Of(spec measure.Spec) *measure.Measurement { return s.Measurem
 type Evidence struct {
 	Snapshot
 	// History holds the earlier periods that had rows, at most Horizon back, oldest first.
+	// Their measurements may lack samples and histograms.
 	History []Snapshot
 
 	// First is the table's earliest period, or Undated if it has none.

@@ -27,15 +27,20 @@ func (t *table) loadTimeline(ctx context.Context) error {
 	if t.timeline.loaded {
 		return nil
 	}
-	from, to := t.queued()[0], t.queue[len(t.queue)-1].date
+	first := t.queued()[0]
+	from, to := first, t.queue[len(t.queue)-1].date
 	if t.suite.Learns() || t.dating.DateColumn != "" && t.Schedule.Interval() > 1 {
 		from, to = from.Add(-checks.Horizon), max(to, to.Add(checks.Horizon))
 	}
-	records, err := t.Store.Load(ctx, t.name, max(from, catalog.Undated+1), to)
+	earlier, err := t.Store.History(ctx, t.name, max(from, catalog.Undated+1), first-1)
 	if err != nil {
 		return err
 	}
-	records = slices.DeleteFunc(records, func(r results.Record) bool { return r.Period.Monthly() != t.dating.Monthly })
+	records, err := t.Store.Load(ctx, t.name, first, to)
+	if err != nil {
+		return err
+	}
+	records = slices.DeleteFunc(append(earlier, records...), func(r results.Record) bool { return r.Period.Monthly() != t.dating.Monthly })
 	if t.queue[0].date == catalog.Undated {
 		undated, err := t.Store.Load(ctx, t.name, catalog.Undated, catalog.Undated)
 		if err != nil {
@@ -77,7 +82,7 @@ func (l *timeline) before(date catalog.Period) []checks.Snapshot {
 
 // add makes a period's good measurements part of the history.
 func (l *timeline) add(date catalog.Period, layers ...map[string]*results.Stored) {
-	snapshot := checks.Snapshot{Period: date, Measurements: map[string]*measure.Measurement{}}
+	snapshot := checks.Snapshot{Period: date, Measurements: make(map[string]*measure.Measurement, len(layers[0]))}
 	for _, layer := range layers {
 		for slot, stored := range layer {
 			if stored.Err == nil {

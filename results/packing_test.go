@@ -1,0 +1,77 @@
+package results
+
+import (
+	"encoding/hex"
+	"math"
+	"math/rand"
+	"reflect"
+	"testing"
+	"testing/quick"
+
+	"github.com/google/go-cmp/cmp"
+
+	"dqsweep/measure"
+)
+
+// The values come by reflection, so a field that the layout lacks fails here.
+func TestEveryFieldOfAMeasurementIsKept(t *testing.T) {
+	random := rand.New(rand.NewSource(1))
+	for range 100 {
+		value, _ := quick.Value(reflect.TypeFor[map[string]*Stored](), random)
+		want := map[string]*Stored{}
+		for slot, stored := range value.Interface().(map[string]*Stored) {
+			if stored != nil && len(want) < 3 {
+				stored.Err, want[slot] = nil, stored
+			}
+		}
+		blob, err := encodeMeasurements(want)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := decodeMeasurements(blob, true); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatal(err, cmp.Diff(want, got))
+		}
+	}
+}
+
+var released = map[string]*Stored{"numbers:x": {Digest: -1, Files: 2, Engine: "native", Run: 3, Open: true, Measurement: measure.Measurement{
+	Rows: 4, Count: 5, Nulls: 6, Keys: 7, First: 20240131, Number: 8, MeanOf: []string{"y"},
+	Samples:  []measure.Sample{{{Text: "\xff"}, {Null: true}}},
+	Segments: []measure.Segment{{Value: "a", Rows: 9, Means: []measure.Mean{{Count: 10, Value: 11}}}},
+	Distribution: &measure.Distribution{
+		Finite: 12, NaN: 13, PosInf: 14, NegInf: 15, Zeros: 16, Min: -math.MaxFloat64, Max: 17, Mean: 18, P10: 19, P50: 20, P90: 21,
+		Below: []measure.Tally{}, Histogram: []measure.Tally{{Index: -300, Count: 22}, {Index: 1, Count: 23}}, Lowest: []measure.Sample{{{Text: "1"}}},
+	},
+}}}
+
+// These bytes never change: they stand for the stores that users have.
+const releasedBlob = "016328b52ffd0400b50200240402126e756d626572733a7804080a0c0e0686dca6130c6e61746976650200204002026112021426400202" +
+	"7902181a1c1e20ffffffffffffefff3140323334354000010700200bc807325b192dcf61638e2883cb0377b01b1c28b52ffd0400a90000" +
+	"0102040002ff020004d7042cda042e020200023101736d69d9"
+
+func TestTheReleasedLayoutIsRead(t *testing.T) {
+	blob, _ := hex.DecodeString(releasedBlob)
+	if got, err := decodeMeasurements(blob, true); err != nil || !reflect.DeepEqual(got, released) {
+		t.Fatal(err, cmp.Diff(released, got))
+	}
+	want, distribution := *released["numbers:x"], *released["numbers:x"].Distribution
+	want.Digest, want.Samples, want.Distribution, distribution.Histogram, distribution.Lowest = 0, nil, &distribution, nil, nil
+	if got, err := decodeMeasurements(blob, false); err != nil || !reflect.DeepEqual(got["numbers:x"], &want) {
+		t.Fatal(err, cmp.Diff(&want, got["numbers:x"]))
+	}
+}
+
+func TestMeasurementsThatAreCutShortAreAnError(t *testing.T) {
+	blob, _ := hex.DecodeString(releasedBlob)
+	for size := 1; size < len(blob); size++ {
+		if _, err := decodeMeasurements(blob[:size], true); err == nil {
+			t.Errorf("%d of the blob's %d bytes were taken as whole", size, len(blob))
+		}
+	}
+	gist, details := pack(released)
+	for size := range gist {
+		if _, err := unpack(gist[:size], details); err == nil {
+			t.Errorf("%d of the gist's %d bytes were taken as whole", size, len(gist))
+		}
+	}
+}
