@@ -50,7 +50,7 @@ func undelta(dst, data []byte, size, n int) (plain, rest []byte, err error) {
 		return dst, nil, errDelta
 	}
 	perMiniblock := int(blockSize / miniblocks)
-	dst = binary.LittleEndian.AppendUint64(dst, value)[:len(dst)+size]
+	dst = binary.LittleEndian.AppendUint64(slices.Grow(dst, n*size+8), value)[:len(dst)+size]
 	for left := n - 1; left > 0; {
 		minDelta := zigzag()
 		if err != nil || len(data) < int(miniblocks) {
@@ -85,17 +85,30 @@ func undeltaStrings(dst, data []byte, hasPrefixes bool, fixedSize, n int) (_ []b
 	if lengths, data, err = undelta(nil, data, 4, n); err != nil {
 		return dst, err
 	}
-	for i := range n {
-		prefix, suffix := 0, int(binary.LittleEndian.Uint32(lengths[4*i:]))
+	parts := func(i int) (prefix, suffix int) {
 		if hasPrefixes {
 			prefix = int(binary.LittleEndian.Uint32(prefixes[4*i:]))
 		}
-		if prefix > len(previous) || suffix > len(data) || fixedSize != 0 && prefix+suffix != fixedSize {
+		return prefix, int(binary.LittleEndian.Uint32(lengths[4*i:]))
+	}
+	// Prefixes let a small page stand for a huge one, so the size is found before any room is made.
+	size, length, unread := 0, 0, len(data)
+	for i := range n {
+		prefix, suffix := parts(i)
+		if prefix > length || suffix > unread || fixedSize != 0 && prefix+suffix != fixedSize {
 			return dst, errDelta
 		}
-		if err := checkPageSize(len(dst) + prefix + suffix); err != nil {
-			return dst, err
-		}
+		size, length, unread = size+prefix+suffix, prefix+suffix, unread-suffix
+	}
+	if fixedSize == 0 {
+		size += 4 * n
+	}
+	if err := checkPageSize(size); err != nil {
+		return dst, err
+	}
+	dst = slices.Grow(dst, size)
+	for i := range n {
+		prefix, suffix := parts(i)
 		if fixedSize == 0 {
 			dst = binary.LittleEndian.AppendUint32(dst, uint32(prefix+suffix))
 		}

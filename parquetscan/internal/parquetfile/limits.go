@@ -7,6 +7,8 @@ import "github.com/dustin/go-humanize"
 const (
 	maxFooterSize = 128 << 20
 	maxColumns    = 10_000
+	// maxDepth keeps a level within a byte.
+	maxDepth = 200
 	// A few bytes can stand for any number of rows, so the file's size does not bound these.
 	maxGroupRows  = 1 << 31
 	maxPageValues = 1 << 25

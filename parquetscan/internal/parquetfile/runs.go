@@ -39,6 +39,9 @@ func (s *runs) next() (run, error) {
 	for i := 0; i < size && r.packed == nil; i++ {
 		r.value |= uint32(data[i]) << (8 * i)
 	}
+	if r.value>>s.width != 0 {
+		return run{}, errors.New("a page repeats a number that is too wide for it")
+	}
 	s.data, s.left = data[size:], s.left-r.count
 	return r, nil
 }

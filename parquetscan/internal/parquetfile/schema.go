@@ -22,9 +22,6 @@ type Field struct {
 	maxDefinition, maxRepetition int
 }
 
-// maxDepth keeps a level within a byte.
-const maxDepth = 200
-
 var errSchema = errors.New("its schema is malformed")
 
 func parseSchema(elements []*format.SchemaElement) (fields, leaves []*Field, err error) {
@@ -33,11 +30,14 @@ func parseSchema(elements []*format.SchemaElement) (fields, leaves []*Field, err
 	}
 	root := &Field{element: elements[0]}
 	rest, chunks := elements[1:], 0
-	var parseChildren func(parent *Field, depth int) bool
-	parseChildren = func(parent *Field, depth int) bool {
+	var parseChildren func(parent *Field, depth int) error
+	parseChildren = func(parent *Field, depth int) error {
 		for range parent.element.GetNumChildren() {
-			if len(rest) == 0 || depth > maxDepth {
-				return false
+			if len(rest) == 0 {
+				return errSchema
+			}
+			if err := checkNumber("a column", "levels of nesting", int64(depth), maxDepth); err != nil {
+				return err
 			}
 			f := &Field{Name: rest[0].Name, element: rest[0], maxDefinition: parent.maxDefinition, maxRepetition: parent.maxRepetition}
 			rest = rest[1:]
@@ -50,17 +50,17 @@ func parseSchema(elements []*format.SchemaElement) (fields, leaves []*Field, err
 			if f.element.GetNumChildren() == 0 && f.element.IsSetType() {
 				f.chunk, f.leaves = chunks, []*Field{f}
 				chunks++
-			} else if !parseChildren(f, depth+1) {
-				return false
+			} else if err := parseChildren(f, depth+1); err != nil {
+				return err
 			}
 			parent.children, parent.leaves = append(parent.children, f), append(parent.leaves, f.leaves...)
 		}
-		return true
+		return nil
 	}
-	if !parseChildren(root, 0) || len(rest) > 0 {
-		return nil, nil, errSchema
+	if err = parseChildren(root, 0); err == nil && len(rest) > 0 {
+		err = errSchema
 	}
-	return root.children, root.leaves, nil
+	return root.children, root.leaves, err
 }
 
 // Field returns the top-level column of a name, or nil. Letter case only breaks ties.

@@ -1,0 +1,152 @@
+package parquetfile
+
+import (
+	"bytes"
+	"os"
+	"runtime/metrics"
+	"testing"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"dqsweep/catalog"
+	"dqsweep/internal/enginetest"
+	"dqsweep/parquetscan/internal/cell"
+)
+
+// randomFiles returns some files for each codec, from random tables of so many rows.
+func randomFiles(tb testing.TB, perCodec, rows int) (files [][]byte) {
+	found := map[format.CompressionCodec]int{}
+	for seed := uint64(0); len(files) < perCodec*len(codecs); seed++ {
+		for _, partition := range enginetest.Generate(seed, enginetest.Options{Rows: rows}).Write(tb, 0).Partitions {
+			for _, written := range partition.Files {
+				file, err := os.ReadFile(written.Path)
+				if err != nil {
+					tb.Fatal(err)
+				}
+				// A file with a small part of its table has too few bytes.
+				if pages := storedPages(tb, file); len(pages) > 0 && pages[len(pages)-1].end > 4*rows && found[pages[0].codec] < perCodec {
+					files = append(files, file)
+					found[pages[0].codec]++
+				}
+			}
+		}
+	}
+	return files
+}
+
+// storedPage says where the body of a page lies in a sound file.
+type storedPage struct {
+	header     *format.PageHeader
+	codec      format.CompressionCodec
+	start, end int
+	// flat is set unless the column is nested, and so read in one of its leaves only.
+	flat bool
+}
+
+func storedPages(tb testing.TB, file []byte) (found []storedPage) {
+	footer, err := ReadFooter(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	defer footer.Close()
+	for _, group := range footer.groups {
+		for _, chunk := range group.Columns {
+			meta := chunk.MetaData
+			for at := int(chunkStart(meta)); at < int(chunkStart(meta)+meta.TotalCompressedSize); {
+				header := format.NewPageHeader()
+				n, err := unmarshal(header, file[at:])
+				if err != nil {
+					tb.Fatal(err)
+				}
+				start := at + n
+				at = start + int(header.CompressedPageSize)
+				found = append(found, storedPage{header, meta.Codec, start, at, len(meta.PathInSchema) == 1})
+			}
+		}
+	}
+	return found
+}
+
+// reading is one way of reading a whole file. No way may change what is read.
+type reading struct {
+	batch, window int
+	codes         bool
+
+	// cells are those of all the columns, and coded counts the vectors that came as codes.
+	cells []byte
+	coded int
+}
+
+// mostCells ends the reading of a file whose few bytes stand for very many rows.
+const mostCells = 1 << 20
+
+func (r *reading) read(file []byte) error {
+	footer, err := ReadFooter(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		return err
+	}
+	defer footer.Close()
+	for group := range footer.Groups() {
+		for _, field := range footer.Fields {
+			if target := catalog.ParseType(field.HiveType()); footer.Rows(group) > 0 && field.ReadsAs(target) {
+				if err := r.readColumn(file, footer, group, field, target); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (r *reading) readColumn(file []byte, footer *Footer, group int, field *Field, target catalog.Type) error {
+	footer.Span(group, field)
+	column, err := footer.Column(bytes.NewReader(file), group, field, target)
+	if err != nil {
+		return err
+	}
+	defer column.Close()
+	if column.SetWindow(r.window); r.codes {
+		column.AllowCodes()
+	}
+	var v cell.Vector
+	for left := int(footer.Rows(group)); left > 0 && len(r.cells) < mostCells; left -= r.batch {
+		if err := column.Read(&v, min(left, r.batch)); err != nil {
+			return err
+		}
+		if v.Dictionary != nil {
+			r.coded++
+		}
+		for row, null := range v.Nulls {
+			switch {
+			case null:
+				r.cells = append(r.cells, cell.Null...)
+			case target.Kind == catalog.Opaque:
+				r.cells = append(r.cells, 1)
+			case len(r.cells) < mostCells:
+				r.cells = v.Append(r.cells, row)
+			}
+		}
+	}
+	return nil
+}
+
+// readBothWays reads a file as codes in long batches and as values in short ones, and wants them to agree.
+func readBothWays(t *testing.T, file []byte) (*reading, error) {
+	t.Helper()
+	long, short := &reading{batch: 4096, window: 1 << 20, codes: true}, &reading{batch: 61, window: 1}
+	errLong, errShort := long.read(file), short.read(file)
+	if max(len(long.cells), len(short.cells)) < mostCells && ((errLong == nil) != (errShort == nil) || errLong == nil && !bytes.Equal(long.cells, short.cells)) {
+		t.Fatalf("two readings differ: %d bytes of cells (%v), and %d (%v)", len(long.cells), errLong, len(short.cells), errShort)
+	}
+	return long, errLong
+}
+
+// allocatedBy returns how many bytes the process allocates during a call. No other test may be running.
+func allocatedBy(call func()) uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	before := sample[0].Value.Uint64()
+	call()
+	metrics.Read(sample)
+	return sample[0].Value.Uint64() - before
+}
