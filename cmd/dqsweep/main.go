@@ -2,14 +2,11 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"dqsweep/internal/app"
 	"dqsweep/internal/output"
@@ -39,10 +36,7 @@ func run() (code int) {
 			code = exitUnevaluated
 		}
 	}()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-
+	ctx := untilSignal()
 	err := newRoot().ExecuteContext(ctx)
 	var failure commandError
 	switch {
@@ -53,7 +47,7 @@ func run() (code int) {
 	case errors.Is(err, app.ErrUnevaluated):
 		return exitUnevaluated
 	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "dqsweep: interrupted; what was finished is stored, and the same command goes on from there")
+		sayInterrupted()
 		return exitUnevaluated
 	}
 	fmt.Fprintln(os.Stderr, "dqsweep:", output.Plain(strings.Join(strings.Fields(err.Error()), " ")))

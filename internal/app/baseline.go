@@ -3,11 +3,13 @@ package app
 import (
 	"context"
 	"os"
+	"path/filepath"
 
 	"dqsweep/internal/baseline"
 	"dqsweep/internal/config"
 	"dqsweep/internal/output"
 	"dqsweep/internal/runner"
+	"dqsweep/internal/storage"
 	"dqsweep/internal/suggest"
 	"dqsweep/results"
 )
@@ -20,6 +22,9 @@ func (a *App) ProposeBaseline(ctx context.Context, tables []string, dates config
 	}
 	if _, err := os.Stat(path); err == nil {
 		return suggest.Mistakef("%s exists, and may hold somebody's review; remove it or name another file", path)
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return suggest.Mistakef("there is no folder for %s", path)
 	}
 	store, err := a.openStore(ctx, false)
 	if err != nil {
@@ -47,8 +52,8 @@ func (a *App) ProposeBaseline(ctx context.Context, tables []string, dates config
 	}
 	if path == "" {
 		_, err = a.stdout.Write(baseline.YAML(proposals))
-	} else if err = os.WriteFile(path, baseline.YAML(proposals), 0o666); err != nil {
-		err = suggest.Mistakef("%w", err)
+	} else {
+		err = storage.Local{}.WriteFile(ctx, path, baseline.YAML(proposals))
 	}
 	if err == nil {
 		a.log.Info("proposed " + output.Count(len(proposals), "tolerance") + " for review; left " + output.Count(occasional, "check") + " with occasional or recent faults to fail")

@@ -14,6 +14,7 @@ import (
 	"dqsweep/internal/demo"
 	"dqsweep/internal/output"
 	"dqsweep/internal/runner"
+	"dqsweep/internal/storage"
 	"dqsweep/internal/suggest"
 	"dqsweep/results"
 )
@@ -29,7 +30,7 @@ store: dqsweep.db
 func (a *App) Demo(ctx context.Context, dir, program string) error {
 	file := filepath.Join(dir, "dqsweep.yaml")
 	a.Store = filepath.Join(dir, "dqsweep.db")
-	if err := claim(dir, file); err != nil {
+	if err := claim(ctx, dir, file); err != nil {
 		return err
 	}
 	for _, old := range []string{a.Store, a.Store + "-wal", a.Store + "-shm", filepath.Join(dir, "warehouse")} {
@@ -78,7 +79,7 @@ Open REPORT in a browser, or try next:
 `
 
 // claim makes the folder the demo's, unless it holds something else.
-func claim(dir, file string) error {
+func claim(ctx context.Context, dir, file string) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return suggest.Mistakef("%w", err)
@@ -86,7 +87,7 @@ func claim(dir, file string) error {
 	if text, _ := os.ReadFile(file); len(entries) > 0 && string(text) != demoConfig {
 		return suggest.Mistakef("%s holds other files, or a dqsweep.yaml that has been edited; name an empty folder with --dir", dir)
 	}
-	return cmp.Or(os.MkdirAll(dir, 0o777), os.WriteFile(file, []byte(demoConfig), 0o666))
+	return storage.Local{}.WriteFile(ctx, file, []byte(demoConfig))
 }
 
 var plainWord = regexp.MustCompile(`^[\w./-]+$`)

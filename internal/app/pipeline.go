@@ -82,11 +82,11 @@ func (a *App) nativeEngine() *parquetscan.Scanner {
 	})
 }
 
-func (a *App) sparkEngine() *sparksql.Engine {
+func (a *App) sparkEngine() awaitedSpark {
 	spark := a.Spark
-	return sparksql.New(sparksql.Options{
+	return awaitedSpark{sparksql.New(sparksql.Options{
 		Submit: spark.Submit, Master: spark.Master, DeployMode: spark.DeployMode, Args: spark.Args, WorkDir: spark.WorkDir,
 		Timeout: spark.Timeout, MaxJobBytes: int64(spark.MaxJobBytes), Concurrency: spark.Concurrency,
 		Files: a.fs, Metastore: a.Metastore, Zone: a.Timezone.Location, Log: a.log,
-	})
+	})}
 }

@@ -12,6 +12,7 @@ import (
 	"dqsweep/internal/draft"
 	"dqsweep/internal/output"
 	"dqsweep/internal/sheet"
+	"dqsweep/internal/storage"
 	"dqsweep/internal/suggest"
 	"dqsweep/internal/workbook"
 	"dqsweep/measure"
@@ -47,7 +48,7 @@ func (a *App) SheetDraft(ctx context.Context, tables []string, path string, peri
 		a.log.Error("no suggestions for " + err.Error())
 		s.failed = true
 	}
-	if err := a.writeDraft(path, sheet.Rows(entries, a.AcceptSuggestions)); err != nil {
+	if err := a.writeDraft(ctx, path, sheet.Rows(entries, a.AcceptSuggestions)); err != nil {
 		return err
 	}
 	summary := fmt.Sprintf("drafted %s of %s", output.Count(len(entries), "column"), output.Count(len(described), "table"))
@@ -95,7 +96,7 @@ func (a *App) tablesToDraft(ctx context.Context, s *survey) (tables []*catalog.T
 	return tables
 }
 
-func (a *App) writeDraft(path string, rows [][]string) error {
+func (a *App) writeDraft(ctx context.Context, path string, rows [][]string) error {
 	if path == "" {
 		return workbook.WriteCSV(a.stdout, rows)
 	}
@@ -107,5 +108,5 @@ func (a *App) writeDraft(path string, rows [][]string) error {
 	if err := write(file, rows); err != nil {
 		return err
 	}
-	return os.WriteFile(path, file.Bytes(), 0o666)
+	return storage.Local{}.WriteFile(ctx, path, file.Bytes())
 }
