@@ -1,10 +1,9 @@
 DQTEST_CACHE ?= $(HOME)/.cache/dqsweep
-PYTHON := $(DQTEST_CACHE)/venv/bin/python
 export DQTEST_CACHE
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux/amd64 linux/arm64
 
-.PHONY: build dist tools test quick race lint bench evaluate nights
+.PHONY: build dist tools test quick race lint bench bench-small evaluate nights
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o bin/dqsweep ./cmd/dqsweep
@@ -29,9 +28,15 @@ race:
 lint: tools
 	scripts/lint.sh
 
+# Flags go in BENCH: make bench BENCH='-scenarios period,sweep'
 bench: build
 	scripts/install-stack.sh
-	go run ./internal/benchmark -dqsweep bin/dqsweep -python $(PYTHON) -dir $(DQTEST_CACHE)/bench
+	scripts/install-peers.sh
+	go run ./internal/benchmark -json bin/benchmark.json $(BENCH)
+
+# Every peer at a small scale, to compare answers. Its ratios mean little.
+bench-small:
+	$(MAKE) bench BENCH='-repeats 1 -rows 250000 -tables 30 -bytes 3e7 -subset 4 -spark-memory 2g'
 
 evaluate:
 	go run ./internal/evaluation -shared ../shared

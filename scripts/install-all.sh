@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 jobs=()
-(scripts/install-stack.sh && scripts/install-alerts.sh && scripts/install-browser.sh) & # in turn, since each may call apt
+(scripts/install-stack.sh && scripts/install-peers.sh && scripts/install-alerts.sh && scripts/install-browser.sh) & # in turn, since each may call apt
 jobs+=($!)
 scripts/install-airflow.sh &
 jobs+=($!)

@@ -33,6 +33,8 @@ type HDFSOptions struct {
 	HA bool
 	// KDC makes the cluster demand Kerberos, and encrypt its data transfers.
 	KDC *KDC
+	// FullSpeed gives the cluster the usual blocks of 128 MiB, and its JVMs their optimising compiler.
+	FullSpeed bool
 }
 
 // HDFS is a running cluster.
@@ -46,15 +48,16 @@ type HDFS struct {
 	// FS is a client with every right.
 	FS *hdfs.FS
 
-	dir     string
-	options hdfs.Options
+	dir       string
+	options   hdfs.Options
+	fullSpeed bool
 }
 
 // HDFS starts a cluster, and waits until it takes writes.
 func (s *Stack) HDFS(t testing.TB, options HDFSOptions) *HDFS {
 	t.Helper()
 	Installed(t, "hadoop")
-	h := &HDFS{dir: s.Dir(t)}
+	h := &HDFS{dir: s.Dir(t), fullSpeed: options.FullSpeed}
 	h.ConfDir = filepath.Join(h.dir, "conf")
 	h.options.ConfDir = h.ConfDir
 	nodes := 1
@@ -106,6 +109,9 @@ func (h *HDFS) configure(t testing.TB, options HDFSOptions) {
 		"dfs.client.retry.window.base":             "200",
 		"hadoop.security.group.mapping":            "org.apache.hadoop.security.NullGroupsMapping",
 	}
+	if options.FullSpeed {
+		delete(settings, "dfs.blocksize")
+	}
 	if options.HA {
 		h.URL = "hdfs://" + Nameservice
 		settings = settings.with(Settings{
@@ -149,6 +155,9 @@ log4j.appender.out.layout=org.apache.log4j.SimpleLayout
 func (h *HDFS) java(arguments ...string) *exec.Cmd {
 	if h.options.Krb5Conf != "" {
 		arguments = slices.Insert(arguments, 0, "-Djava.security.krb5.conf="+h.options.Krb5Conf)
+	}
+	if h.fullSpeed {
+		arguments = slices.Insert(arguments, 0, "-XX:TieredStopAtLevel=4")
 	}
 	return java([]string{h.ConfDir, filepath.Join(h.dir, "classes"), cached("hadoop", "*")}, arguments...)
 }

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"fmt"
+)
+
+type scenario struct {
+	name    string
+	repeats int
+	// prepare writes the data, unless it is there.
+	prepare func(*bench, context.Context) (match, error)
+}
+
+var scenarios = []scenario{
+	{"period", 5, (*bench).period},
+	{"sweep", 3, (*bench).sweep},
+	{"oldway", 1, (*bench).againstOldWay},
+	{"libraries", 1, (*bench).againstLibraries},
+	{"hdfs", 3, (*bench).hdfs},
+	{"large", 3, (*bench).large},
+	{"year", 9, (*bench).year},
+	{"day", 1, (*bench).day},
+}
+
+// The contestants of more than one scenario.
+const (
+	native      = "dqsweep"
+	allChecks   = "dqsweep, all checks"
+	onSpark     = "dqsweep --engine spark"
+	plainDuckDB = "DuckDB, plain SQL"
+	tunedDuckDB = "DuckDB, tuned SQL"
+	decoding    = "Bare decoding"
+)
+
+func (b *bench) period(context.Context) (match, error) {
+	const limited, again = "dqsweep --memory 256MiB", "dqsweep, all checks, second sweep"
+	d, err := b.trips(b.rows)
+	everything := sweepOf(d.Dataset, nil)
+	everything.store = "shared"
+	return match{
+		title: fmt.Sprint("One period: ", d), cached: d.paths,
+		contestants: []contestant{
+			b.dqsweep(native, checkOf(d.Dataset, basicChecks)),
+			b.duckDB(tunedDuckDB, d.Dataset, "tuned"),
+			b.duckDB(plainDuckDB, d.Dataset, "plain"),
+			b.floor(decoding, d.Dataset),
+			b.dqsweep(limited, sweepOf(d.Dataset, basicChecks, "--memory", "256MiB")),
+			b.dqsweep(allChecks, everything),
+			b.dqsweep(again, everything),
+		},
+		figures: []figure{
+			ratio("dqsweep / DuckDB's fastest SQL", 0.33, native, tunedDuckDB, plainDuckDB),
+			ratio("dqsweep / DuckDB's plain SQL", 0, native, plainDuckDB),
+			ratio("dqsweep / bare decoding", 1.6, native, decoding),
+			ratio("With 256 MiB / with the default memory", 0, limited, native),
+			peakMiB("Peak RSS with 256 MiB, in MiB", 512, limited),
+			ratio("All checks / the basic four", 0, allChecks, native),
+			ratio("Second sweep / first sweep", 0.1, again, allChecks),
+		},
+	}, err
+}
+
+func (b *bench) sweep(context.Context) (match, error) {
+	d, err := b.city(b.bytes)
+	return match{
+		title: fmt.Sprint("A sweep: ", d), cached: d.paths,
+		contestants: []contestant{
+			b.dqsweep(native, sweepOf(d.Dataset, basicChecks)),
+			b.duckDB(tunedDuckDB, d.Dataset, "tuned"),
+			b.duckDB(plainDuckDB, d.Dataset, "plain"),
+			b.floor(decoding, d.Dataset),
+			b.dqsweep(allChecks, sweepOf(d.Dataset, nil)),
+		},
+		figures: []figure{
+			ratio("dqsweep / DuckDB's fastest SQL", 0.33, native, tunedDuckDB, plainDuckDB),
+			ratio("dqsweep / DuckDB's plain SQL", 0, native, plainDuckDB),
+			ratio("dqsweep / bare decoding", 0, native, decoding),
+			ratio("All checks / the basic four", 0, allChecks, native),
+		},
+	}, err
+}
+
+func (b *bench) againstOldWay(context.Context) (match, error) {
+	const oldWay = "One Spark query for each check"
+	d, err := b.citySample()
+	if err != nil {
+		return match{}, err
+	}
+	return match{
+		title: fmt.Sprint("The basic checks on a subset of the sweep: ", d), cached: d.paths,
+		contestants: []contestant{
+			b.dqsweep(native, checkOf(d.Dataset, basicChecks)),
+			b.dqsweepOnSpark(onSpark, d.Dataset, basicChecks),
+			b.oldWay(oldWay, d.Dataset),
+		},
+		figures: []figure{
+			ratio("dqsweep / the old way", 0.02, native, oldWay),
+			ratio("dqsweep on Spark / the old way", 0.25, onSpark, oldWay),
+			ratioWithStartup("The same, both with start-up", onSpark, oldWay),
+		},
+	}, nil
+}
+
+func (b *bench) againstLibraries(context.Context) (match, error) {
+	const deequ, soda = "Deequ", "Soda Core"
+	d, err := b.citySample()
+	if err != nil {
+		return match{}, err
+	}
+	return match{
+		title: fmt.Sprint("`rows`, `not_null` and `duplicates` on a subset of the sweep: ", d), cached: d.paths,
+		contestants: []contestant{
+			b.dqsweep(native, checkOf(d.Dataset, countingChecks)),
+			b.dqsweepOnSpark(onSpark, d.Dataset, countingChecks),
+			b.deequ(deequ, d.Dataset),
+			b.soda(soda, d.Dataset),
+		},
+		figures: []figure{
+			ratio("dqsweep / Deequ", 0.1, native, deequ),
+			ratio("dqsweep / Soda Core", 0.1, native, soda),
+			ratio("dqsweep on Spark / Deequ", 1, onSpark, deequ),
+			ratioWithStartup("The same, both with start-up", onSpark, deequ),
+		},
+	}, nil
+}
+
+func (b *bench) large(context.Context) (match, error) {
+	const tenfold, usual = "dqsweep --memory 1GiB", "dqsweep --memory 1GiB, a tenth of the rows"
+	small, err := b.trips(b.rows)
+	if err != nil {
+		return match{}, err
+	}
+	d, err := b.trips(10 * b.rows)
+	reference := b.duckDB(tunedDuckDB, d.Dataset, "tuned")
+	reference.once = true
+	return match{
+		title: fmt.Sprint("A large period: ", d), cached: append(d.paths, small.paths...),
+		contestants: []contestant{
+			b.dqsweep(usual, sweepOf(small.Dataset, basicChecks, "--memory", "1GiB")),
+			b.dqsweep(tenfold, sweepOf(d.Dataset, basicChecks, "--memory", "1GiB")),
+			reference,
+		},
+		figures: []figure{
+			peakMiB("Peak RSS, in MiB", 1536, tenfold),
+			ratio("Its time / that of a tenth of the rows", 13, tenfold, usual),
+			ratio("dqsweep / DuckDB, which may take most of the memory", 0, tenfold, tunedDuckDB),
+		},
+	}, err
+}
+
+// day is larger than the page cache, so both contestants read from disk.
+func (b *bench) day(context.Context) (match, error) {
+	d, err := b.city(b.dayBytes)
+	return match{
+		title:       fmt.Sprint("A full day, read from disk: ", d),
+		contestants: []contestant{b.dqsweep(native, sweepOf(d.Dataset, basicChecks)), b.duckDB(tunedDuckDB, d.Dataset, "tuned")},
+		figures:     []figure{ratio("dqsweep / DuckDB", 0.33, native, tunedDuckDB)},
+	}, err
+}
