@@ -10,10 +10,11 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 	format "github.com/xitongsys/parquet-go/parquet"
+
+	"dqsweep/parquetscan/internal/snappy"
 )
 
 // A codec fills dst, whose length the page's header gave, and never grows it.
@@ -21,7 +22,7 @@ type codec func(dst, src []byte) error
 
 var codecs = map[format.CompressionCodec]codec{
 	format.CompressionCodec_UNCOMPRESSED: uncompressed,
-	format.CompressionCodec_SNAPPY:       unsnappy,
+	format.CompressionCodec_SNAPPY:       snappy.Decode,
 	format.CompressionCodec_GZIP:         gunzip,
 	format.CompressionCodec_BROTLI:       unbrotli,
 	format.CompressionCodec_ZSTD:         unzstd,
@@ -39,14 +40,6 @@ func checkLength(dst []byte, n int, err error) error {
 func uncompressed(dst, src []byte) error {
 	copy(dst, src)
 	return checkLength(dst, len(src), nil)
-}
-
-func unsnappy(dst, src []byte) error {
-	n, err := s2.DecodedLen(src)
-	if err = checkLength(dst, n, err); err == nil {
-		_, err = s2.Decode(dst, src)
-	}
-	return err
 }
 
 var gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
