@@ -155,7 +155,9 @@ func (t *Tags) setFlag(tag Tag) {
 }
 
 func (t *Tags) setArguments(tag Tag, text string) (err error) {
-	if text == "" {
+	// Such a tag would declare nothing, and its check would be missing without a word.
+	isList := tag == TagIn || tag == TagSkip
+	if values, err := ParseList(text); isList && err == nil && values == nil || !isList && unquote(text) == "" {
 		return errors.New("the brackets are empty")
 	}
 	switch tag {

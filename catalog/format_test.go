@@ -44,3 +44,14 @@ func TestAFormattedCommentParsesBack(t *testing.T) {
 		}
 	})
 }
+
+func TestATagThatDeclaresNothingIsAFault(t *testing.T) {
+	for comment, tag := range map[string]Tag{`Match("")`: TagMatch, `Ref( "" )`: TagRef, "In(,)": TagIn, "In()": TagIn, "Skip(, ,)": TagSkip, "Range()": TagRange} {
+		if tags, _ := ParseComment(comment, "|"); !strings.HasSuffix(tags.Faults[tag], "the brackets are empty") {
+			t.Errorf("%s reads as %+v", comment, tags)
+		}
+	}
+	if tags, _ := ParseComment(`In("")`, "|"); !reflect.DeepEqual(tags, Tags{In: []string{""}}) {
+		t.Errorf("the empty string is a value, but the tag reads as %+v", tags)
+	}
+}

@@ -38,6 +38,7 @@ type Table struct {
 	// suggested lists the headers under which something awaits confirmation.
 	suggested []string
 	style     style
+	rows      int
 }
 
 // Of returns the documentation of a table, or nil.

@@ -9,11 +9,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/text/unicode/norm"
 
 	"dqsweep/catalog"
 	"dqsweep/internal/workbook"
 )
+
+// maxRows is the most of one table, each of whose rows is compared with all before it.
+const maxRows = 10_000
 
 var (
 	tagHeaders    = []string{"key", "required", "period", "segment", "min", "max", "values", "pattern", "references", "skip"}
@@ -88,11 +92,11 @@ func (r Reader) addSection(sheet Sheet, s section) {
 		}
 	}
 	// Merged cells name their table on the first row only.
-	written, database := "", ""
-	if !slices.ContainsFunc(s.rows, func(row row) bool { return row.cells["table"] != "" }) {
+	written, database, firstNamed := "", "", slices.IndexFunc(s.rows, namesTable)
+	if firstNamed < 0 {
 		written = s.tab
 	}
-	for i, row := range s.rows {
+	for _, row := range s.rows {
 		written, database = cmp.Or(row.cells["table"], written), cmp.Or(row.cells["database"], database)
 		name := r.qualify(written, database)
 		// A table may be called total too.
@@ -106,8 +110,8 @@ func (r Reader) addSection(sheet Sheet, s section) {
 		}
 		if written == "" {
 			row.fault = "the row names no table, and none stands above it"
-			if next := slices.IndexFunc(s.rows[i:], namesTable); next >= 0 {
-				name = r.qualify(s.rows[i+next].cells["table"], s.rows[i+next].cells["database"])
+			if firstNamed >= 0 {
+				name = r.qualify(s.rows[firstNamed].cells["table"], s.rows[firstNamed].cells["database"])
 			}
 		} else if !fullName.MatchString(name) {
 			row.fault = fmt.Sprintf("write the table as database.table, not %q, or set sheets.database", written)
@@ -115,7 +119,11 @@ func (r Reader) addSection(sheet Sheet, s section) {
 		if sheet[name] == nil {
 			sheet[name] = &Table{Settings: map[string]string{}, places: map[string]string{"": row.place}, style: style{r.Separator, r.CommentLimit}}
 		}
-		switch table := sheet[name]; {
+		table := sheet[name]
+		switch table.rows++; {
+		case table.rows == maxRows+1:
+			table.spoil(row, "the table has more than the limit of "+humanize.Comma(maxRows)+" rows")
+		case table.rows > maxRows:
 		case row.fault != "":
 			table.spoil(row, row.fault)
 		case aboutColumn:

@@ -2,6 +2,7 @@ package workbook
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -13,6 +14,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
+const separators = ",;\t|"
+
 var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
 func decodeCSV(data []byte, isHeader func([]string) bool) ([]Tab, error) {
@@ -20,13 +23,30 @@ func decodeCSV(data []byte, isHeader func([]string) bool) ([]Tab, error) {
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New(`it is not UTF-8 text, but perhaps in a legacy encoding such as Windows-1251; save it as "CSV UTF-8" or XLSX`)
 	}
-	text := lineEnds.Replace(string(data))
-	for _, separator := range ",;\t|" {
+	text := withoutEmptyEnd(lineEnds.Replace(string(data)))
+	lines, separated := strings.Count(strings.TrimSuffix(text, "\n"), "\n")+1, 0
+	for _, separator := range separators {
+		separated = max(separated, strings.Count(text, string(separator)))
+	}
+	if err := cmp.Or(checkNumber("lines", lines, maxLines), checkNumber("cells", lines+separated, maxCells)); err != nil {
+		return nil, err
+	}
+	for _, separator := range separators {
 		if rows := splitRows(text, separator); slices.ContainsFunc(rows, func(row Row) bool { return isHeader(row.Cells) }) {
 			return []Tab{{Rows: rows, Delimited: true}}, nil
 		}
 	}
 	return []Tab{{Rows: splitRows(text, ','), Delimited: true}}, nil
+}
+
+// withoutEmptyEnd drops the last lines if they hold only separators. A spreadsheet saves
+// one for each row that was ever formatted, which may be a million.
+func withoutEmptyEnd(text string) string {
+	filled := len(strings.TrimRight(text, separators+"\n"))
+	if end := strings.IndexByte(text[filled:], '\n'); end >= 0 {
+		return text[:filled+end+1]
+	}
+	return text
 }
 
 func newReader(text string, separator rune) *csv.Reader {

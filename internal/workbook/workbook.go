@@ -6,15 +6,12 @@ package workbook
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"strings"
 )
-
-// MaxBytes is the size of the largest file that is read.
-const MaxBytes = 64 << 20
 
 // Tab is one grid of cells.
 type Tab struct {
@@ -38,11 +35,9 @@ type Row struct {
 // of a CSV as their locale likes, so the separator is the one that makes some row a header.
 func Decode(r io.Reader, isHeader func(cells []string) bool) ([]Tab, error) {
 	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
-	switch {
+	switch err = cmp.Or(err, checkSize("it", uint64(len(data)), MaxBytes)); {
 	case err != nil:
 		return nil, err
-	case len(data) > MaxBytes:
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxBytes>>20)
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return decodeXLSX(data)
 	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):

@@ -15,16 +15,24 @@ import (
 )
 
 const (
-	maxUnzipped = 8 * MaxBytes
 	// textFormat is the built-in number format "@", under which even an edited cell stays text.
 	textFormat  = 49
 	columnWidth = 18
 )
 
 func decodeXLSX(data []byte) (tabs []Tab, err error) {
-	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipSizeLimit: maxUnzipped})
+	if err := surveyXLSX(data); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if cause := recover(); cause != nil { // excelize trusts the numbers in a file
+			tabs, err = nil, notXLSX(fmt.Errorf("%v", cause))
+		}
+	}()
+	// With a lower limit for XML, large parts would go to temporary files, which a kill leaves behind.
+	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipXMLSizeLimit: maxUnzipped})
 	if err != nil {
-		return nil, fmt.Errorf("it cannot be read as XLSX (%w); save it again as XLSX or CSV", err)
+		return nil, notXLSX(err)
 	}
 	defer file.Close()
 	for _, name := range file.GetSheetList() {
@@ -53,6 +61,9 @@ func readTab(file *excelize.File, name string) (Tab, error) {
 		err = file.UnmergeCell(name, "A1", "XFD1048576")
 	}
 	for y, cells := range rows {
+		if err := checkNumber("columns", len(cells), maxColumns); err != nil {
+			return tab, fmt.Errorf("row %d: %w", y+1, err)
+		}
 		tab.Add(cells)
 		for x, raw := range cells {
 			address, _ := excelize.CoordinatesToCellName(x+1, y+1) // the cell was just read
