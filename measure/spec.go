@@ -9,7 +9,12 @@
 // look at NULLs; every other question passes over them.
 package measure
 
-import "dqsweep/catalog"
+import (
+	"cmp"
+	"slices"
+
+	"dqsweep/catalog"
+)
 
 // Kind names a question.
 type Kind string
@@ -106,4 +111,23 @@ func (s Spec) Custom() bool { return s.Kind == Condition || s.Kind == Query }
 type Source struct {
 	Table      *catalog.Table
 	Partitions []catalog.Partition
+}
+
+// Bytes returns the size of the files.
+func (s Source) Bytes() (bytes int64) {
+	for _, partition := range s.Partitions {
+		for _, file := range partition.Files {
+			bytes += file.Size
+		}
+	}
+	return bytes
+}
+
+// LargestFirst returns tasks in the order in which the small ones fill the gaps that the large ones leave.
+func LargestFirst(tasks []*Task) []*Task {
+	bytes := map[*Task]int64{}
+	for _, task := range tasks {
+		bytes[task] = task.Bytes()
+	}
+	return slices.SortedStableFunc(slices.Values(tasks), func(a, b *Task) int { return cmp.Compare(bytes[b], bytes[a]) })
 }

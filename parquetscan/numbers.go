@@ -58,15 +58,15 @@ func (g *numberGauge) add(b *batch) {
 }
 
 func (g *numberGauge) addValues(b *batch, v *cell.Vector, orders []uint64) {
-	for row, value := range v.Doubles()[:len(orders)] {
-		orders[row] = cell.Order(value)
+	// The bounds take in the values of NULL rows, which can only cause a closer look.
+	least, greatest := simd.Orders(orders, v.Doubles())
+	if bar := g.lowest.bar(b); least <= bar {
+		g.lowest.add(b, orders, bar)
 	}
-	g.lowest.add(b, orders, g.lowest.bar(b))
-	g.highest.add(b, orders, g.highest.bar(b))
-
-	room := buffers.Numbers[int32](b.rows)
-	defer buffers.PutNumbers(room)
-	if orders = v.DropNulls(orders); v.Layout != cell.Integers && len(simd.Within(room, orders, greatestOrder+1, leastOrder-1)) > 0 {
+	if bar := g.highest.bar(b); ^greatest <= bar {
+		g.highest.add(b, orders, bar)
+	}
+	if orders = v.DropNulls(orders); least < leastOrder || greatest > greatestOrder {
 		orders = slices.DeleteFunc(orders, func(order uint64) bool { return !g.finite(order, 1) })
 	} else {
 		g.found.Finite += int64(len(orders))

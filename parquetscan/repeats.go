@@ -104,8 +104,7 @@ func (g *repeatGauge) addSuspects(set *keyed.Set, store *spool.Store, log *keyLo
 		}
 		rest := r.packed
 		for i, column := range g.key {
-			rest = r.whole.Unpack(g.table.Columns[column].Type, int(logged.rows), rest)
-			r.columns[i].Gather(&r.whole, r.rows)
+			rest = r.columns[i].Unpack(g.table.Columns[column].Type, int(logged.rows), r.rows, rest)
 		}
 		r.keys.Build(r.columns, len(r.rows))
 		for row := range r.rows {
@@ -122,7 +121,6 @@ func (g *repeatGauge) addSuspects(set *keyed.Set, store *spool.Store, log *keyLo
 type rereader struct {
 	rows    []uint32
 	packed  []byte
-	whole   cell.Vector
 	columns []cell.Vector
 	keys    cell.Keys
 }

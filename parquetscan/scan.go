@@ -67,13 +67,7 @@ func (j *job) newScan(source measure.Source, dateColumn string, periods []catalo
 			s.faults[i].err = measure.Errorf(measure.BadDefinition, "%s has no column %s", source.Table.FullName(), dateColumn)
 		}
 	}
-	var size int64
-	for _, partition := range source.Partitions {
-		for _, file := range partition.Files {
-			size += file.Size
-		}
-	}
-	s.periodSize = size / int64(len(periods))
+	s.periodSize = source.Bytes() / int64(len(periods))
 	return s
 }
 

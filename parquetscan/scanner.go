@@ -3,9 +3,10 @@
 // A scan is one read of the columns that some specs need: of one period's files,
 // or of a whole table whose rows a column dates. Workers take row groups, and feed
 // each batch of rows to a gauge for each spec. When the files end, the workers'
-// gauges are merged. Counts are then known. Keys were scattered over buckets, which
-// are now grouped one at a time; numbers were kept in a list, over which a few
-// passes narrow each quantile to its value. Nothing is sampled or estimated.
+// gauges are merged. Counts are then known. The hashes of keys were scattered over
+// buckets, which now tell the few rows whose keys need comparing. Numbers were kept in
+// a list, or counted by their dictionary codes, and a few passes narrow each quantile
+// to its value. Nothing is sampled or estimated.
 //
 // Three quarters of the memory budget keep keys and numbers. What is beyond that goes
 // to unlinked temporary files, so the data is read once whatever its size. The rest is
@@ -72,7 +73,7 @@ func (s *Scanner) Measure(ctx context.Context, tasks []*measure.Task, emit func(
 	j := newJob(ctx, s.options)
 	defer j.releaseReferences()
 	var parts []part
-	for _, task := range tasks {
+	for _, task := range measure.LargestFirst(tasks) {
 		parts = append(parts, j.divide(task)...)
 	}
 	err := crew.Run(j.Workers, len(parts), func(w *crew.Worker, i int) error { return j.measure(w, parts[i], emit) })

@@ -17,10 +17,10 @@ import (
 // applicationID is "dqsw", and tells a store from some other program's database.
 const applicationID = 0x64717377
 
-type sqliteDialect struct{}
+type sqliteDialect struct{ statements *statements }
 
 func (s *Store) openSQLite() error {
-	s.dialect, s.name = sqliteDialect{}, s.options.Path
+	s.name = s.options.Path
 	path, err := filepath.Abs(s.name)
 	if err != nil {
 		return err
@@ -37,46 +37,22 @@ func (s *Store) openSQLite() error {
 		"_txlock": {"immediate"},
 		"_pragma": {fmt.Sprintf("busy_timeout(%d)", lockTimeout.Milliseconds()), "synchronous(normal)"},
 	}.Encode()}
-	s.db, err = sql.Open("sqlite", address.String())
-	return err
+	if s.db, err = sql.Open("sqlite", address.String()); err != nil {
+		return err
+	}
+	s.db.SetMaxIdleConns(8) // a new connection parses the schema and its statements again
+	s.dialect = sqliteDialect{&statements{db: s.db}}
+	return nil
 }
 
 func (sqliteDialect) translate(query string) string { return query }
 func (sqliteDialect) insertBatch() int              { return 16 }
 func (sqliteDialect) migrations() string            { return "migrations/sqlite" }
 
-func (sqliteDialect) begin(tx session) (session, error) {
+func (d sqliteDialect) begin(tx session) (session, error) {
 	// The transaction still ends with its context; the driver would start a goroutine to watch it in every statement.
-	tx.ctx, tx.querier = context.WithoutCancel(tx.ctx), preparing{tx.querier, map[string]*sql.Stmt{}}
+	tx.ctx, tx.querier = context.WithoutCancel(tx.ctx), preparing{tx.querier.(*sql.Tx), d.statements, map[string]*sql.Stmt{}}
 	return tx, nil
-}
-
-// preparing parses each statement of a transaction once. The driver of PostgreSQL does that by itself.
-type preparing struct {
-	querier
-	statements map[string]*sql.Stmt
-}
-
-// prepared returns nil for a script, which has no arguments, and for a statement whose error running it will show.
-func (p preparing) prepared(ctx context.Context, query string, args []any) *sql.Stmt {
-	if p.statements[query] == nil && len(args) > 0 {
-		p.statements[query], _ = p.PrepareContext(ctx, query)
-	}
-	return p.statements[query]
-}
-
-func (p preparing) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	if statement := p.prepared(ctx, query, args); statement != nil {
-		return statement.ExecContext(ctx, args...)
-	}
-	return p.querier.ExecContext(ctx, query, args...)
-}
-
-func (p preparing) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
-	if statement := p.prepared(ctx, query, args); statement != nil {
-		return statement.QueryRowContext(ctx, args...)
-	}
-	return p.querier.QueryRowContext(ctx, query, args...)
 }
 
 func (sqliteDialect) version(in session) (int, error) {

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"dqsweep/parquetscan/internal/simd"
 )
 
 const (
@@ -86,10 +88,7 @@ func readInt(cells []byte) (value int64, rest []byte) {
 }
 
 // Order returns a number that sorts as a double does. -0.0 is 0.0; NaN must not be given.
-func Order(value float64) uint64 {
-	b := math.Float64bits(value + 0)
-	return b ^ (uint64(int64(b)>>63) | 1<<63)
-}
+func Order(value float64) uint64 { return simd.Order(value) }
 
 // Unorder undoes Order.
 func Unorder(order uint64) float64 {

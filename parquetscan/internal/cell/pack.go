@@ -2,6 +2,7 @@ package cell
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -47,32 +48,49 @@ func (v *Vector) Pack(dst []byte) []byte {
 	return dst
 }
 
-// Unpack makes v hold n rows that were packed, and returns what follows them. It may point into them.
-func (v *Vector) Unpack(t catalog.Type, n int, packed []byte) (rest []byte) {
-	v.Reset(t, n)
+// Unpack makes v hold some ascending rows, at least one, of the n that were packed. It returns
+// what follows them, and may point into them.
+func (v *Vector) Unpack(t catalog.Type, n int, rows []uint32, packed []byte) (rest []byte) {
+	v.Reset(t, len(rows))
 	parts, rest := packed[0], packed[1:]
 	if v.HasNulls = parts&hasNulls != 0; v.HasNulls {
-		rest = rest[copy(asBytes(v.Nulls), rest):]
+		gather(asBytes(v.Nulls), 0, rest, rows)
+		rest = rest[n:]
 	}
 	if parts&hasDictionary != 0 {
+		rest = unpackNumbers(v.Codes, n, rows, rest)
+		all := make([]uint32, binary.LittleEndian.Uint32(rest)+1)
+		for code := range all {
+			all[code] = uint32(code)
+		}
 		var dictionary Vector
-		rest = unpackNumbers(v.Codes, rest)
-		rest = dictionary.Unpack(t, int(binary.LittleEndian.Uint32(rest))+1, rest[4:])
+		rest = dictionary.Unpack(t, len(all), all, rest[4:])
 		v.CopyValues(0, &dictionary, v.Codes)
 		return rest
 	}
 	v.Scale = int(binary.LittleEndian.Uint32(rest))
-	rest = unpackNumbers(v.Nanos, unpackNumbers(v.Ints, rest[4:]))
+	rest = unpackNumbers(v.Nanos, n, rows, unpackNumbers(v.Ints, n, rows, rest[4:]))
 	if v.Layout == Reals {
-		rest = rest[copy(arrow.GetBytes(v.Floats), rest):]
+		for i, row := range rows {
+			v.Floats[i] = math.Float64frombits(binary.NativeEndian.Uint64(rest[8*row:]))
+		}
+		rest = rest[8*n:]
 	}
 	if parts&hasBytes != 0 {
-		v.Bytes, rest = sized(v.Bytes, n, true), unpackNumbers(v.Codes, rest)
-		for row, length := range v.Codes {
-			v.Bytes[row], rest = rest[:length], rest[length:]
-		}
+		return v.unpackBytes(n, rows, rest)
 	}
 	return rest
+}
+
+func (v *Vector) unpackBytes(n int, rows []uint32, packed []byte) (rest []byte) {
+	lengths, rest := cutNumbers(n, packed)
+	v.Bytes = sized(v.Bytes, len(rows), true)
+	next := 0
+	for i, row := range rows {
+		rest, next = rest[lengths.sum(next, int(row)):], int(row)
+		v.Bytes[i] = rest[:lengths.at(next)]
+	}
+	return rest[lengths.sum(next, n):]
 }
 
 func (v *Vector) packBytes(dst []byte) []byte {
@@ -119,20 +137,45 @@ func packNumbers[T int32 | uint32 | int64](dst []byte, numbers []T) []byte {
 	return dst[:at+8]
 }
 
-func unpackNumbers[T int32 | uint32 | int64](numbers []T, packed []byte) (rest []byte) {
-	if len(numbers) == 0 {
+// packedNumbers is what packNumbers wrote.
+type packedNumbers struct {
+	least     uint64
+	width     int
+	distances []byte
+}
+
+func cutNumbers(n int, packed []byte) (numbers packedNumbers, rest []byte) {
+	numbers = packedNumbers{binary.LittleEndian.Uint64(packed), int(packed[8]), packed[9:]}
+	if numbers.width == 0 {
+		return numbers, numbers.distances
+	}
+	return numbers, numbers.distances[numbers.width*n+8:]
+}
+
+func (p packedNumbers) at(i int) uint64 {
+	if p.width == 0 {
+		return p.least
+	}
+	return p.least + binary.LittleEndian.Uint64(p.distances[i*p.width:])&(math.MaxUint64>>(64-8*p.width))
+}
+
+func (p packedNumbers) sum(from, to int) (sum uint64) {
+	if p.width == 0 {
+		return p.least * uint64(to-from)
+	}
+	for i := from; i < to; i++ {
+		sum += p.at(i)
+	}
+	return sum
+}
+
+func unpackNumbers[T int32 | uint32 | int64](dst []T, n int, rows []uint32, packed []byte) (rest []byte) {
+	if len(dst) == 0 {
 		return packed
 	}
-	least, width := binary.LittleEndian.Uint64(packed), int(packed[8])
-	if packed = packed[9:]; width == 0 {
-		for i := range numbers {
-			numbers[i] = T(least)
-		}
-		return packed
+	numbers, rest := cutNumbers(n, packed)
+	for i, row := range rows {
+		dst[i] = T(numbers.at(int(row)))
 	}
-	mask := ^uint64(0) >> (64 - 8*width)
-	for i := range numbers {
-		numbers[i] = T(least + binary.LittleEndian.Uint64(packed[i*width:])&mask)
-	}
-	return packed[width*len(numbers)+8:]
+	return rest
 }

@@ -11,13 +11,11 @@ package parquetfile
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 
-	"github.com/apache/thrift/lib/go/thrift"
 	format "github.com/xitongsys/parquet-go/parquet"
 
 	"dqsweep/measure"
@@ -168,15 +166,6 @@ func readFull(file io.ReaderAt, dst []byte, offset int64) error {
 		return measure.Errorf(measure.StorageFailed, "got %d of %d bytes at offset %d", n, len(dst), offset)
 	}
 	return nil
-}
-
-// unmarshal decodes the Thrift message at the start of data and returns its length.
-func unmarshal(message thrift.TStruct, data []byte) (int, error) {
-	source := &thrift.TMemoryBuffer{Buffer: bytes.NewBuffer(data)}
-	// The limit keeps a damaged length from being allocated.
-	limits := &thrift.TConfiguration{MaxMessageSize: int32(min(len(data)+1, 1<<30))}
-	err := message.Read(context.Background(), thrift.NewTCompactProtocolConf(source, limits))
-	return len(data) - source.Len(), err
 }
 
 func unsupported(format string, args ...any) error {

@@ -2,7 +2,26 @@
 
 package simd
 
-import "golang.org/x/sys/cpu"
+import (
+	"math"
+	"slices"
+
+	"golang.org/x/sys/cpu"
+)
+
+func orderVectors(dst []uint64, values []float64) (done int, least, greatest uint64) {
+	if done = len(dst) &^ 7; done == 0 || !cpu.X86.HasAVX2 {
+		return 0, math.MaxUint64, 0
+	}
+	var lows, highs [4]int64
+	orderAVX2(&dst[0], &values[0], done, &lows, &highs)
+	return done, uint64(slices.Min(lows[:])) ^ 1<<63, uint64(slices.Max(highs[:])) ^ 1<<63
+}
+
+// orderAVX2 gives the bounds of each lane with their top bit flipped, since AVX2 compares only signed numbers.
+//
+//go:noescape
+func orderAVX2(dst *uint64, values *float64, n int, lows, highs *[4]int64)
 
 func withinVectors(room []int32, values []uint64, low, width uint64) (done, found int) {
 	if done = len(values) &^ 7; done == 0 || !cpu.X86.HasAVX2 {

@@ -3,6 +3,52 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+// ORDER turns four doubles into orders, and leaves them signed in v.
+#define ORDER(at, v) \
+	VADDPD   at(SI), Y0, v \
+	VPCMPGTQ v, Y0, Y6     \
+	VPSRLQ   $1, Y6, Y6    \
+	VPXOR    Y6, v, v      \
+	VPXOR    Y1, v, Y6     \
+	VMOVDQU  Y6, at(DI)
+
+// SORT leaves the lesser of each lane in low, and the greater in high.
+#define SORT(a, b, low, high) \
+	VPCMPGTQ  b, a, Y6       \
+	VBLENDVPD Y6, b, a, low  \
+	VBLENDVPD Y6, a, b, high
+
+// func orderAVX2(dst *uint64, values *float64, n int, lows, highs *[4]int64)
+TEXT ·orderAVX2(SB), NOSPLIT, $0-40
+	MOVQ     dst+0(FP), DI
+	MOVQ     values+8(FP), SI
+	MOVQ     n+16(FP), CX
+	VPXOR    Y0, Y0, Y0
+	VPCMPEQQ Y1, Y1, Y1
+	VPSRLQ   $1, Y1, Y2  // the least so far
+	VPSLLQ   $63, Y1, Y1 // the top bit
+	VMOVDQU  Y1, Y3      // the greatest so far
+
+next:
+	ORDER(0, Y4)
+	ORDER(32, Y5)
+	SORT(Y4, Y5, Y7, Y8)
+	VPCMPGTQ  Y7, Y2, Y6
+	VBLENDVPD Y6, Y7, Y2, Y2
+	VPCMPGTQ  Y3, Y8, Y6
+	VBLENDVPD Y6, Y8, Y3, Y3
+	ADDQ      $64, SI
+	ADDQ      $64, DI
+	SUBQ      $8, CX
+	JNZ       next
+
+	MOVQ    lows+24(FP), AX
+	VMOVDQU Y2, (AX)
+	MOVQ    highs+32(FP), AX
+	VMOVDQU Y3, (AX)
+	VZEROUPPER
+	RET
+
 // func withinAVX2(room *int32, values *uint64, n int, low, width uint64, lanes *[256][8]byte) (found int)
 TEXT ·withinAVX2(SB), NOSPLIT, $0-56
 	MOVQ room+0(FP), DI

@@ -1,8 +1,28 @@
-// Package simd holds the two loops that gain most from vector instructions. Each uses
+// Package simd holds the loops that gain most from vector instructions. Each uses
 // AVX2 where the processor has it, and plain Go elsewhere and for the last few values.
 package simd
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
+
+// Order returns a number that sorts as a double does. -0.0 is 0.0, and a NaN lies beyond an infinity.
+func Order(value float64) uint64 {
+	b := math.Float64bits(value + 0)
+	return b ^ (uint64(int64(b)>>63) | 1<<63)
+}
+
+// Orders fills dst with the Order of each value, and returns the least and the greatest.
+func Orders(dst []uint64, values []float64) (least, greatest uint64) {
+	values = values[:len(dst)]
+	done, least, greatest := orderVectors(dst, values)
+	for i := done; i < len(dst); i++ {
+		dst[i] = Order(values[i])
+		least, greatest = min(least, dst[i]), max(greatest, dst[i])
+	}
+	return least, greatest
+}
 
 // Within returns the positions of the values from low to high. If high is the
 // smaller, the range wraps around. The room must be as long as the values.

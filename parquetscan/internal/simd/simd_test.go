@@ -1,6 +1,7 @@
 package simd
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -65,5 +66,31 @@ func BenchmarkUnpack(b *testing.B) {
 	b.SetBytes(4 * 4096)
 	for b.Loop() {
 		Unpack(numbers, packed, 11, 0)
+	}
+}
+
+func TestOrdersEqualOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 3))
+	odd := []float64{0, math.Copysign(0, -1), math.Inf(1), math.Inf(-1), math.NaN(), -math.NaN(), math.MaxFloat64, -math.SmallestNonzeroFloat64}
+	for n := range 2000 {
+		values, want := make([]float64, 1+n%50), []uint64{}
+		for i := range values {
+			if values[i] = random.NormFloat64(); random.IntN(20) == 0 {
+				values[i] = odd[random.IntN(len(odd))]
+			}
+			want = append(want, Order(values[i]))
+		}
+		got := make([]uint64, len(values))
+		if least, greatest := Orders(got, values); !slices.Equal(got, want) || least != slices.Min(want) || greatest != slices.Max(want) {
+			t.Fatalf("%g: got %x from %x to %x, want %x", values, got, least, greatest, want)
+		}
+	}
+}
+
+func BenchmarkOrders(b *testing.B) {
+	values, orders := make([]float64, 4096), make([]uint64, 4096)
+	b.SetBytes(8 * 4096)
+	for b.Loop() {
+		Orders(orders, values)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"dqsweep/parquetscan/internal/cell"
 )
 
 func TestMeanIsCorrectlyRoundedInAnyOrder(t *testing.T) {
@@ -66,6 +68,60 @@ func TestSelectEqualsSorting(t *testing.T) {
 		got, err := Select(pass, Span{Entries: int64(entries), Min: sorted[0], Max: sorted[n-1]}, []int64{0, n / 2, n - 1}, int64(seed%3)*100)
 		if want := []uint64{sorted[0], sorted[n/2], sorted[n-1]}; err != nil || !slices.Equal(got, want) {
 			t.Fatalf("seed %d: got %d (%v), want %d", seed, got, err, want)
+		}
+	}
+}
+
+// normal returns the orders of n values.
+func normal(seed uint64, n int, mean, deviation float64) []uint64 {
+	random, orders := rand.New(rand.NewPCG(seed, 2)), make([]uint64, n)
+	for i := range orders {
+		orders[i] = cell.Order(mean + deviation*random.NormFloat64())
+	}
+	return orders
+}
+
+func TestACensusHasTheMeanOfASum(t *testing.T) {
+	for seed, c := range [][2]float64{{55.75, 0.01}, {55.75, 0.08}, {-37.62, 0.01}, {0, 1}, {0, 0}, {1e-320, 1e-321}, {1e300, 1e290}, {7, 0}} {
+		block := Block{Singles: normal(uint64(seed), 10_000, c[0], c[1]), Counted: []Counted{{cell.Order(c[0]), 3}}}
+		var sum Sum
+		var zeros, counted int64
+		for _, order := range append(slices.Repeat([]uint64{cell.Order(c[0])}, 3), block.Singles...) {
+			if sum.Add(cell.Unorder(order)); order == cell.Order(0) {
+				zeros++
+			}
+		}
+		var census Census
+		census.Reset(0, math.MaxFloat64)
+		gotZeros := census.Add(block)
+		for _, count := range census.Cells() {
+			counted += count
+		}
+		if census.Mean() != sum.Mean() || gotZeros != zeros || counted != sum.Count {
+			t.Errorf("around %g: %d values, %d zeros and a mean of %g; want %d, %d and %g", c[0], counted, gotZeros, census.Mean(), sum.Count, zeros, sum.Mean())
+		}
+	}
+}
+
+func BenchmarkCensus(b *testing.B) {
+	block := Block{Singles: normal(1, 1<<16, 0, 1)}
+	var census Census
+	census.Reset(0, 10)
+	b.SetBytes(8 << 16)
+	for b.Loop() {
+		census.Add(block)
+	}
+}
+
+func BenchmarkSelect(b *testing.B) {
+	const n = 1 << 20
+	orders := normal(1, n, 55.75, 0.08)
+	span := Span{n, slices.Min(orders), slices.Max(orders)}
+	pass := func(visit func(Block)) error { visit(Block{Singles: orders}); return nil }
+	b.SetBytes(8 * n)
+	for b.Loop() {
+		if _, err := Select(pass, span, []int64{n / 10, n / 2, n * 9 / 10}, n/8); err != nil {
+			b.Fatal(err)
 		}
 	}
 }
