@@ -46,7 +46,7 @@ func TestAFaultCostsWhatItTouches(t *testing.T) {
 			task := newTask("trips", []string{"id:int", "speed:double", "day:date"}, twoDays,
 				measure.Spec{Kind: measure.Rows}, measure.Spec{Kind: measure.Numbers, Column: "speed"}, measure.Spec{Kind: measure.Replays, Key: []string{"id"}, Window: 1})
 			task.DateColumn = c.dateColumn
-			b := newBatch([]*measure.Task{task})
+			b := New(Options{}).newBatch([]*measure.Task{task})
 			var outcomes []measure.Outcome
 			for _, s := range b.remaining() {
 				equal(t, len(outcomes), 0)
@@ -59,7 +59,7 @@ func TestAFaultCostsWhatItTouches(t *testing.T) {
 }
 
 func TestWhatSparkDidNotAnswerNeverPasses(t *testing.T) {
-	b := newBatch([]*measure.Task{newTask("trips", []string{"speed:double"}, twoDays[:1],
+	b := New(Options{}).newBatch([]*measure.Task{newTask("trips", []string{"speed:double"}, twoDays[:1],
 		measure.Spec{Kind: measure.Rows}, measure.Spec{Kind: measure.Duplicates}, measure.Spec{Kind: measure.Numbers, Column: "speed"},
 		measure.Spec{Kind: measure.Values, Column: "speed"}, measure.Spec{Kind: measure.Unlisted, Column: "speed", In: []string{"fast"}})})
 	steps := b.remaining()
@@ -73,7 +73,7 @@ func TestWhatSparkDidNotAnswerNeverPasses(t *testing.T) {
 
 func TestSecondTryLeavesTheSuspectsForLast(t *testing.T) {
 	conditions := []measure.Spec{{Kind: measure.Condition, Name: "a", SQL: "true"}, {Kind: measure.Condition, Name: "b", SQL: "true"}}
-	b := newBatch([]*measure.Task{newTask("one", nil, twoDays, conditions...), newTask("two", nil, twoDays, conditions...)})
+	b := New(Options{}).newBatch([]*measure.Task{newTask("one", nil, twoDays, conditions...), newTask("two", nil, twoDays, conditions...)})
 	b.remaining()[0].accept(&report{})
 	titles := func(steps []*step) string { return list(steps, func(s *step) string { return s.Title }) }
 	steps, suspects := secondTry(b.remaining(), 2)
@@ -83,7 +83,7 @@ func TestSecondTryLeavesTheSuspectsForLast(t *testing.T) {
 	suspects[1].accept(&report{})
 	equal(t, titles(b.plans[0].remaining()), "city.one: the condition b")
 
-	b = newBatch([]*measure.Task{newTask("one", nil, twoDays, measure.Spec{Kind: measure.Query, Name: "a", SQL: "1"}, measure.Spec{Kind: measure.Query, Name: "b", SQL: "1"})})
+	b = New(Options{}).newBatch([]*measure.Task{newTask("one", nil, twoDays, measure.Spec{Kind: measure.Query, Name: "a", SQL: "1"}, measure.Spec{Kind: measure.Query, Name: "b", SQL: "1"})})
 	_, suspects = secondTry(b.remaining()[1:], 1)
 	equal(t, titles(suspects), "city.one: the query a for 2024-03-01, city.one: the query a for 2024-03-02")
 }

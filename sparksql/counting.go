@@ -9,40 +9,6 @@ import (
 	"dqsweep/measure"
 )
 
-// totals counts each period's rows, which every measurement has, and its NULLs.
-func (p *plan) totals() *step {
-	nulls := p.specsOf(measure.Nulls)
-	from, counts := p.rows(), ""
-	if p.DateColumn != "" {
-		from = p.dated() // the first date may be any row's
-	}
-	if len(nulls) > 0 {
-		counts = ", array(" + list(nulls, func(i int) string { return "count(" + p.own.column(p.Specs[i].Column).Alias + ")" }) + ") AS counts"
-	}
-	s := p.newStep("rows", p.specsOf(), statement{SQL: fmt.Sprintf("SELECT period, count(*) AS n%s\nFROM %s\nGROUP BY period", counts, from)})
-	first := catalog.Undated
-	s.read = func(r row, measurements []measure.Measurement) error {
-		if period := catalog.Period(r.Period); period != catalog.Undated && (first == catalog.Undated || period < first) {
-			first = period
-		}
-		for i := range measurements {
-			measurements[i].Rows = r.N
-			if at := slices.Index(nulls, i); at >= 0 {
-				measurements[i].Nulls = r.N - r.Counts[at]
-			}
-		}
-		return nil
-	}
-	s.finish = func(measurements []measure.Measurement) {
-		for i, spec := range p.Specs {
-			if spec.Kind == measure.Rows && p.DateColumn != "" {
-				measurements[i].First = first
-			}
-		}
-	}
-	return s
-}
-
 // Both halves aggregate the same shuffle, which Spark makes once.
 const (
 	countsSQL = `
@@ -57,26 +23,50 @@ FROM (SELECT *, row_number() OVER (PARTITION BY period, spec ORDER BY spec{slots
 WHERE place <= {samples}`
 )
 
+// A small table has no shuffle to share, and one task may as well hold all that is counted.
+const smallCountsSQL = `
+SELECT period, spec, n, keys, place, {texts} AS cells
+FROM (
+  SELECT period, spec{slots}, sum(n) OVER whole AS n, count(*) OVER whole AS keys, row_number() OVER sorted AS place
+  FROM (
+  {counted}
+  )
+  WINDOW sorted AS (PARTITION BY period, spec ORDER BY spec{slots}),
+    whole AS (PARTITION BY period, spec ORDER BY spec{slots} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+)
+WHERE place <= {samples}`
+
 // counting returns a step that fills Count, Keys and Samples. The query counted
 // gives the number n of counted rows for each period, spec and slots.
 func (p *plan) counting(what string, specs []int, c cells, counted string) *step {
-	template := countsSQL
-	if p.mostSamples(specs) > 0 {
-		template += samplesSQL
+	s := p.newStep(what, specs, statement{SQL: p.countingSQL(specs, c, counted)}).alsoReads()
+	s.read = func(r row, measurements []measure.Measurement) error { return p.readCounted(c, r, measurements) }
+	return s
+}
+
+func (p *plan) countingSQL(specs []int, c cells, counted string) string {
+	template := countsSQL + samplesSQL
+	switch {
+	case p.mostSamples(specs) == 0:
+		template = countsSQL
+	case p.own.Small:
+		template = smallCountsSQL
 	}
-	sql := fill(template, "counted", counted, "texts", c.texts(), "slots", c.names(), "samples", strconv.Itoa(p.mostSamples(specs)))
-	s := p.newStep(what, specs, statement{SQL: sql}).alsoReads()
-	s.read = func(r row, measurements []measure.Measurement) error {
-		spec, m := p.Specs[r.Spec], &measurements[r.Spec]
-		if r.Place > 0 {
-			return c.place(&m.Samples, r, spec.Samples)
-		}
+	return fill(template, "counted", counted, "texts", c.texts(), "slots", c.names(), "samples", strconv.Itoa(p.mostSamples(specs)))
+}
+
+// readCounted adds a row of countingSQL, which holds the counts, a sample or both.
+func (p *plan) readCounted(c cells, r row, measurements []measure.Measurement) error {
+	spec, m := p.Specs[r.Spec], &measurements[r.Spec]
+	if r.Keys > 0 {
 		if m.Count = r.N; spec.Kind == measure.Duplicates || spec.Kind == measure.Replays {
 			m.Keys = r.Keys
 		}
+	}
+	if r.Place == 0 {
 		return nil
 	}
-	return s
+	return c.place(&m.Samples, r, spec.Samples)
 }
 
 const flaggedSQL = `
@@ -105,10 +95,12 @@ func flagged(rows string, specs []int, c cells, test func(spec int) string) stri
 // rowTests answers the specs that look at one value at a time.
 func (p *plan) rowTests(specs []int) *step {
 	c := p.cells(specs, p.sampled)
-	return p.counting("values of single rows", specs, c, flagged(p.rows(), specs, c, func(i int) string {
-		test, _ := rowTest(p.Specs[i], p.own.column(p.Specs[i].Column)) // prepare has seen it succeed
-		return test
-	}))
+	return p.counting("values of single rows", specs, c, flagged(p.rows(), specs, c, p.rowTest))
+}
+
+func (p *plan) rowTest(i int) string {
+	test, _ := rowTest(p.Specs[i], p.own.column(p.Specs[i].Column)) // prepare has seen it succeed
+	return test
 }
 
 const duplicatesSQL = `

@@ -27,7 +27,7 @@ func (p *plan) prepareCustom(i int) error {
 			continue
 		}
 		named := p.batch.share(from, "")
-		named.Strict = true
+		named.Strict, named.Small = true, false
 		for _, c := range from.Table.Columns {
 			named.whole(c.Name)
 		}
@@ -108,7 +108,7 @@ func (p *plan) conditions(specs []int) *step {
 		what = "the condition " + p.Specs[specs[0]].Name
 	}
 	s := p.counting(what, specs, c, flagged(rows, specs, c, broken))
-	s.custom = true
+	s.custom, s.Small = true, false
 	return s
 }
 
@@ -129,7 +129,7 @@ func (p *plan) query(i int, period catalog.Period) *step {
 	query := texts[0].replace(" "+from, ":", "period").replace(" "+to, ":", "next_period")
 	sql := fill(querySQL, "with", with, "period", strconv.Itoa(int(period)), "query", query.String())
 	s := p.newStep(fmt.Sprintf("the query %s for %s", p.Specs[i].Name, period), []int{i}, statement{SQL: sql})
-	s.Views, s.periods, s.custom = []string{}, []catalog.Period{period}, true
+	s.Views, s.periods, s.custom, s.Small = []string{}, []catalog.Period{period}, true, false
 	var returned []row
 	s.read = func(r row, _ []measure.Measurement) error {
 		returned = append(returned, r)

@@ -37,7 +37,7 @@ func (e *Engine) Measure(ctx context.Context, tasks []*measure.Task, emit func(m
 	ctx, cancel := bounded(ctx, e.options.Timeout, "raise its timeout, or give it more executors")
 	defer cancel()
 	for _, share := range split(tasks, e.options.MaxJobBytes) {
-		e.run(ctx, newBatch(share), emit)
+		e.run(ctx, e.newBatch(share), emit)
 	}
 }
 
@@ -49,12 +49,7 @@ func bounded(ctx context.Context, limit time.Duration, remedy string) (context.C
 func split(tasks []*measure.Task, limit int64) (shares [][]*measure.Task) {
 	var filled int64
 	for _, task := range tasks {
-		var size int64
-		for _, partition := range task.Partitions {
-			for _, file := range partition.Files {
-				size += file.Size
-			}
-		}
+		size := task.Bytes()
 		if filled += size; shares == nil || (limit > 0 && filled > limit) {
 			shares, filled = append(shares, nil), size
 		}
@@ -95,7 +90,8 @@ func (e *Engine) run(ctx context.Context, b *batch, emit func(measure.Outcome)) 
 func (e *Engine) job(ctx context.Context, b *batch, steps, suspects []*step) *job {
 	deadline, _ := ctx.Deadline()
 	j := &job{
-		Run: rand.Text(), Settings: maps.Clone(sessionSettings), Concurrency: e.options.Concurrency, Seconds: time.Until(deadline).Seconds(),
+		Run: rand.Text(), Settings: maps.Clone(sessionSettings), SmallSettings: smallSettings,
+		Concurrency: e.options.Concurrency, Seconds: time.Until(deadline).Seconds(),
 		Sources: append([]*source{}, b.sources...), Steps: append([]*step{}, steps...), Suspects: append([]*step{}, suspects...),
 	}
 	j.Settings["spark.sql.session.timeZone"] = zoneName(e.options.Zone)
@@ -106,7 +102,7 @@ func (e *Engine) job(ctx context.Context, b *batch, steps, suspects []*step) *jo
 
 // Explain returns the SQL that Measure runs for a task, after a comment on each view that it reads. It does no I/O.
 func (e *Engine) Explain(task *measure.Task) []string {
-	b := newBatch([]*measure.Task{task})
+	b := e.newBatch([]*measure.Task{task})
 	var texts []string
 	for _, s := range b.sources {
 		texts = append(texts, s.legend())
@@ -116,6 +112,9 @@ func (e *Engine) Explain(task *measure.Task) []string {
 			title := "-- " + oneLine(s.Title)
 			if statement.Keep != "" {
 				title += ", kept as " + statement.Keep
+			}
+			if statement.SecondLook {
+				title += ", only if there is more to see"
 			}
 			texts = append(texts, title+"\n"+statement.SQL)
 		}

@@ -69,8 +69,12 @@ func hostile() *measure.Task {
 }
 
 func TestExplain(t *testing.T) {
-	for name, task := range map[string]*measure.Task{"every_kind": everyKind(), "hostile": hostile()} {
-		got, path := strings.Join(New(Options{}).Explain(task), "\n\n")+"\n", "testdata/"+name+".sql"
+	for name, statements := range map[string][]string{
+		"every_kind":       New(Options{SmallBytes: 1}).Explain(everyKind()),
+		"every_kind_small": New(Options{}).Explain(everyKind()),
+		"hostile":          New(Options{SmallBytes: 1}).Explain(hostile()),
+	} {
+		got, path := strings.Join(statements, "\n\n")+"\n", "testdata/"+name+".sql"
 		if *update {
 			equal(t, os.WriteFile(path, []byte(got), 0o644), nil)
 		}
@@ -94,7 +98,10 @@ func TestScansDoNotGrowWithTheTask(t *testing.T) {
 			}
 			specs = append(specs, measure.Spec{Kind: measure.Condition, Name: name, SQL: name + " > 0"})
 		}
-		sql := strings.Join(strings.Fields(strings.ReplaceAll(strings.Join(New(Options{}).Explain(newTask("wide", columns, periods, specs...)), " "), ")", " ")), " ")
-		equal(t, strings.Count(sql, "FROM dq_t0 "), 12)
+		for smallBytes, scans := range map[int64]int{1: 12, 1 << 30: 10} {
+			statements := New(Options{SmallBytes: smallBytes}).Explain(newTask("wide", columns, periods, specs...))
+			sql := strings.Join(strings.Fields(strings.ReplaceAll(strings.Join(statements, " "), ")", " ")), " ")
+			equal(t, strings.Count(sql, "FROM dq_t0 "), scans)
+		}
 	}
 }

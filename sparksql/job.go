@@ -2,6 +2,7 @@ package sparksql
 
 import (
 	"encoding/json"
+	"math"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,8 @@ type job struct {
 	// Run is a random name that every report repeats.
 	Run      string            `json:"run"`
 	Settings map[string]string `json:"settings"`
+	// SmallSettings apply to the steps that are Small, except those that the user has set.
+	SmallSettings map[string]string `json:"small_settings"`
 	// Concurrency is how many of the Steps run at once. They start in order.
 	Concurrency int `json:"concurrency"`
 	// Seconds is how long the driver may live.
@@ -34,7 +37,9 @@ type step struct {
 	// Views name the sources that the statements read.
 	Views      []string    `json:"views"`
 	Statements []statement `json:"statements"`
-	// Parts answer the same specs one by one, and are run if this step fails.
+	// Small is set if all of its views are.
+	Small bool `json:"small"`
+	// Parts answer the same specs one by one, or in a safer way, and are run if this step fails.
 	Parts []*step `json:"parts"`
 
 	plan *plan
@@ -54,6 +59,10 @@ type statement struct {
 	SQL string `json:"sql"`
 	// Keep names a view to hold the rows for later statements. Without it they are reported.
 	Keep string `json:"keep"`
+	// Report has the rows reported although they are kept.
+	Report bool `json:"report"`
+	// SecondLook skips the statement unless the column more is true in an earlier row.
+	SecondLook bool `json:"second_look"`
 }
 
 // report is one file that the driver writes. The first has only Run and Version.
@@ -110,6 +119,15 @@ func (d *double) UnmarshalJSON(text []byte) error {
 	v, err := strconv.ParseFloat(strings.Trim(string(text), `"`), 64)
 	*d = double(v)
 	return err
+}
+
+// smallSettings leave out the work that only many rows repay.
+var smallSettings = map[string]string{
+	"spark.sql.adaptive.enabled":              "false",
+	"spark.sql.codegen.wholeStage":            "false",
+	"spark.sql.constraintPropagation.enabled": "false",
+	"spark.sql.shuffle.partitions":            "1",
+	"spark.sql.maxSinglePartitionBytes":       strconv.Itoa(math.MaxInt),
 }
 
 // sessionSettings are those on which the answers depend, so they override the site's.

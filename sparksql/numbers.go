@@ -7,88 +7,73 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"dqsweep/measure"
 )
 
-// Spark's exact percentiles hold a column in memory. Here a sketch only brackets
-// each quantile; the rows between the brackets are counted, and those inside are sorted.
-//
-// The sketch errs by 1/2000 of the rows at most, and a bracket reaches six times as far.
-var marks = []float64{
-	0, .001, .002, .003, .005, .01, .02, .05, .097, .103, .2, .3, .4, .497,
-	.503, .6, .7, .8, .897, .903, .95, .98, .99, .995, .997, .998, .999, 1,
-}
-
-// The marks are values of the column. So the k-th distinct one from either end
-// has k distinct samples at or beyond it, and the other rows need not be sorted.
-const bracketsSQL = `
-SELECT period, spec, total, {brackets},
-  coalesce(try_element_at(array_distinct(marks), {samples}), double('Infinity')) AS lowest,
-  coalesce(try_element_at(array_distinct(marks), -{samples}), double('-Infinity')) AS highest
-FROM (
-  SELECT period, spec, count(*) AS total, percentile_approx(v, array({marks}), 2000) AS marks
-  FROM ({numbers})
-  WHERE {finite}
-  GROUP BY period, spec
-)`
-
-// A quantile that fell between the brackets would be NULL, and so an error.
-const quantilesSQL = `
-SELECT period, spec,
-  min(IF(inside AND (total + 9) DIV 10 BETWEEN upto - n + 1 AND upto, at, NULL)) AS p10,
-  min(IF(inside AND (total + 1) DIV 2 BETWEEN upto - n + 1 AND upto, at, NULL)) AS p50,
-  min(IF(inside AND (9 * total + 9) DIV 10 BETWEEN upto - n + 1 AND upto, at, NULL)) AS p90
-FROM (
-  SELECT *, sum(n) OVER (PARTITION BY period, spec ORDER BY at, inside DESC ROWS UNBOUNDED PRECEDING) AS upto
-  FROM (
-    SELECT period, spec, total, inside, at, count(*) AS n
-    FROM (
-      SELECT *, CASE WHEN inside THEN v WHEN v > high90 THEN high90 WHEN v > high50 THEN high50 WHEN v > high10 THEN high10 ELSE double('-Infinity') END AS at
-      FROM (
-        SELECT /*+ BROADCAST(b) */ *, v BETWEEN low10 AND high10 OR v BETWEEN low50 AND high50 OR v BETWEEN low90 AND high90 AS inside
-        FROM ({numbers}) JOIN {view}_brackets b USING (period, spec)
-        WHERE {finite}
-      )
-    )
-    GROUP BY period, spec, total, inside, at
-  )
-)
-GROUP BY period, spec`
-
 // The groups are finer than both the bins and the rings, so measure.Bin and
-// measure.Ring of any one value place its whole group. A logarithm may be off by
-// one, so it only chooses a power of two to divide by or to compare with.
+// measure.Ring of any one value place its whole group. The edges of the bins are the doubles
+// of three significant bits, and multiplying by 2^50+1 finds the nearest (Veltkamp's split).
+// A logarithm may be off by one, so it only chooses a power of two to compare with.
 const shapeSQL = `
-SELECT period, spec, p10, p50, p90, count(*) AS n, min(v) AS low, max(v) AS high, {mean} AS mean
+SELECT period, spec, p10, p50, p90, count(*) AS n, min(v) AS low, max(v) AS high, {mean} AS mean{also}
 FROM (
-  SELECT *, floor(log2(size)) AS octave, IF(spread > 0 AND distance >= spread, floor(log2(distance) - log2(spread) + 0.5D), NULL) AS edge
+  SELECT *, size * 1125899906842625D - (size * 1125899906842625D - size) AS nearest,
+    IF(spread > 0 AND distance >= spread, floor(log2(distance) - log2(spread) + 0.5D), NULL) AS edge
   FROM (
-    SELECT /*+ BROADCAST(q) */ *, least(greatest(abs(v), pow(2, -21)), pow(2, 65)) AS size,
-      least(abs(v - p50), {largest}) AS distance, p90 - p10 AS spread
-    FROM ({numbers}) LEFT JOIN {view}_quantiles q USING (period, spec)
-    WHERE v IS NOT NULL
+    SELECT *, least(greatest(abs(v), pow(2, -21)), pow(2, 65)) AS size, least(abs(v - p50), {largest}) AS distance, p90 - p10 AS spread
+    FROM ({values})
   )
 )
-GROUP BY period, spec, p10, p50, p90, IF({finite}, signum(v), v), octave, floor(size / pow(2, octave) * 8),
+GROUP BY period, spec, p10, p50, p90, IF({finite}, signum(v) * nearest, v), size < nearest,
   v < p50, edge, distance >= spread * pow(2, edge DIV 3) * pow(2, edge DIV 3) * pow(2, edge - edge DIV 3 * 2)`
 
+// Only the rows at or beyond the values lowest and highest are sorted.
 const extremesSQL = `
 SELECT DISTINCT period, spec, side, place, {texts} AS cells
 FROM (
   SELECT *, dense_rank() OVER (PARTITION BY period, spec, side ORDER BY -side * v{slots}) AS place
   FROM (
     SELECT {distinct}period, spec, side, v{selected}
-    FROM (SELECT /*+ BROADCAST(b) */ * FROM ({numbers}) JOIN {view}_brackets b USING (period, spec) WHERE {finite} AND (v <= lowest OR v >= highest))
+    FROM (SELECT /*+ {join}(b) */ * FROM ({numbers}) LEFT JOIN {bounds} b USING (period, spec) WHERE {finite} AND (v > lowest AND v < highest) IS NOT TRUE)
     LATERAL VIEW explode(array(-1, 1)) AS side
-    WHERE IF(side < 0, v <= lowest, v >= highest)
+    WHERE IF(side < 0, v > lowest, v < highest) IS NOT TRUE
   )
 )
 WHERE place <= {samples}`
 
-// numbers describes all the numeric columns in four scans, or three without samples.
+// numbers describes all the numeric columns.
 func (p *plan) numbers(specs []int) *step {
+	brackets := p.own.View + "_brackets"
+	quantiles := p.own.View + "_quantiles"
+	values := p.numbersSQL("SELECT /*+ BROADCAST(q) */ * FROM ({numbers}) LEFT JOIN {view}_quantiles q USING (period, spec) WHERE v IS NOT NULL", specs)
+	bracketed := p.distributions(specs, "BROADCAST", brackets,
+		statement{SQL: p.numbersSQL(bracketsSQL, specs), Keep: brackets},
+		statement{SQL: p.numbersSQL(quantilesSQL, specs), Keep: quantiles},
+		statement{SQL: p.numbersSQL(shapeSQL, specs, "values", values, "also", "")})
+	if !p.own.Small {
+		return bracketed
+	}
+	shape := p.own.View + "_shape"
+	values = "SELECT * FROM (\n      " + p.numbersSQL(sortedSQL, specs) + "\n    ) LATERAL VIEW posexplode(held) AS pos, v"
+	// One group of each spec carries its bounds. Within one partition, a hash join needs no shuffle.
+	sorted := p.distributions(specs, "SHUFFLE_HASH", "(SELECT /*+ COALESCE(1) */ period, spec, lowest, highest FROM "+shape+" WHERE pos = 0)",
+		statement{SQL: p.numbersSQL(shapeSQL, specs, "values", values, "also", ",\n  min(pos) AS pos, min(lowest) AS lowest, min(highest) AS highest"), Keep: shape, Report: true})
+	sorted.Parts, bracketed.Small = []*step{bracketed}, false
+	return sorted
+}
+
+// numbersSQL fills in the blanks that the templates of distributions share, and some more.
+func (p *plan) numbersSQL(template string, specs []int, more ...string) string {
+	asDouble := func(c *column) string { return "double(" + c.Alias + ")" }
+	return fill(template, append(more,
+		"numbers", p.stacked(p.rows(), specs, asDouble), "sample", p.stacked(p.rows()+" TABLESAMPLE (10 PERCENT)", specs, asDouble),
+		"view", p.own.View, "finite", finite("v"), "mean", mean("v"), "largest", doubleLiteral(math.MaxFloat64), "most", strconv.Itoa(mostSortedValues),
+		"ranks", ranks, "brackets", brackets(), "samples", strconv.Itoa(max(p.mostSamples(specs), 1)))...)
+}
+
+// distributions returns a step that ends its statements with a scan for the extreme rows, if any are wanted.
+func (p *plan) distributions(specs []int, join, bounds string, statements ...statement) *step {
 	sampled := slices.DeleteFunc(slices.Clone(specs), func(i int) bool { return p.Specs[i].Samples <= 0 })
 	c := p.cells(sampled, p.sampled)
 	// Equal samples have equal ranks, so a common one would not be cut short unless it were made distinct first.
@@ -96,18 +81,10 @@ func (p *plan) numbers(specs []int) *step {
 	if slices.ContainsFunc(sampled, func(i int) bool { return len(p.Specs[i].Show) == 0 }) {
 		distinct = "DISTINCT "
 	}
-	sql := func(template string, specs []int) string {
-		return fill(template, "numbers", p.stacked(specs, func(c *column) string { return "double(" + c.Alias + ")" }),
-			"view", p.own.View, "finite", finite("v"), "mean", mean("v"), "largest", doubleLiteral(math.MaxFloat64),
-			"marks", list(marks, doubleLiteral), "brackets", brackets(), "samples", strconv.Itoa(max(p.mostSamples(specs), 1)),
-			"distinct", distinct, "selected", c.selected(), "slots", c.names(), "texts", c.texts())
-	}
-	s := p.newStep("distributions", specs,
-		statement{SQL: sql(bracketsSQL, specs), Keep: p.own.View + "_brackets"},
-		statement{SQL: sql(quantilesSQL, specs), Keep: p.own.View + "_quantiles"},
-		statement{SQL: sql(shapeSQL, specs)})
+	s := p.newStep("distributions", specs, statements...)
 	if len(sampled) > 0 {
-		s.Statements = append(s.Statements, statement{SQL: sql(extremesSQL, sampled)})
+		s.Statements = append(s.Statements, statement{SQL: p.numbersSQL(extremesSQL, sampled,
+			"join", join, "bounds", bounds, "distinct", distinct, "selected", c.selected(), "slots", c.names(), "texts", c.texts())})
 	}
 	s.read = func(r row, measurements []measure.Measurement) error {
 		d := distribution(&measurements[r.Spec])
@@ -127,19 +104,10 @@ func (p *plan) numbers(specs []int) *step {
 	return s
 }
 
-// stacked has a row for each row and spec, with a value v made of the spec's column.
-func (p *plan) stacked(specs []int, value func(*column) string) string {
-	pairs := list(specs, func(i int) string { return fmt.Sprintf("%d, %s", i, value(p.own.column(p.Specs[i].Column))) })
-	return fmt.Sprintf("SELECT * FROM %s LATERAL VIEW stack(%d, %s) AS spec, v", p.rows(), len(specs), pairs)
-}
-
-func brackets() string {
-	var ends []string
-	for _, percent := range []int{10, 50, 90} {
-		above, _ := slices.BinarySearch(marks, float64(percent)/100)
-		ends = append(ends, fmt.Sprintf("marks[%d] AS low%d, marks[%d] AS high%[2]d", above-1, percent, above))
-	}
-	return strings.Join(ends, ", ")
+// stacked has a row for each row and spec, with a value v made of the spec's column. Spark's own stack takes twice as long.
+func (p *plan) stacked(rows string, specs []int, value func(*column) string) string {
+	values := list(specs, func(i int) string { return value(p.own.column(p.Specs[i].Column)) })
+	return fmt.Sprintf("SELECT *, array(%s)[nth] AS spec FROM %s LATERAL VIEW posexplode(array(%s)) AS nth, v", list(specs, strconv.Itoa), rows, values)
 }
 
 func distribution(m *measure.Measurement) *measure.Distribution {

@@ -33,6 +33,9 @@ type Options struct {
 	// MaxJobBytes is the most input that one application is given. Tasks beyond it
 	// go to further applications, one after another. The default is no limit.
 	MaxJobBytes int64
+	// SmallBytes is the most input of a table that is read as one partition, with nothing shuffled. Up to
+	// the default of 8 MiB, it takes longer to plan, compile and schedule a statement than to run it so.
+	SmallBytes int64
 	// Concurrency is how many statements Spark runs at once, of one table or of several. The default is 4.
 	Concurrency int
 	// Log is told of each application, and at debug level of its output. The default is silence.
@@ -69,6 +72,9 @@ func (o Options) withDefaults() Options {
 	}
 	if o.Timeout <= 0 {
 		o.Timeout = 6 * time.Hour
+	}
+	if o.SmallBytes <= 0 {
+		o.SmallBytes = 8 << 20
 	}
 	if o.Concurrency <= 0 {
 		o.Concurrency = 4

@@ -16,6 +16,8 @@ type batch struct {
 	// steps holds every step and part, by ID.
 	steps []*step
 	plans []*plan
+	// smallBytes is as in Options.
+	smallBytes int64
 }
 
 // sharedKey names a view that any task may read: one column of a reference, or a whole table for custom SQL.
@@ -38,9 +40,9 @@ type plan struct {
 	emitted bool
 }
 
-func newBatch(tasks []*measure.Task) *batch {
-	b := &batch{shared: map[sharedKey]*source{}}
-	for _, task := range tasks {
+func (e *Engine) newBatch(tasks []*measure.Task) *batch {
+	b := &batch{shared: map[sharedKey]*source{}, smallBytes: e.options.SmallBytes}
+	for _, task := range measure.LargestFirst(tasks) {
 		if len(task.Periods) > 0 {
 			b.plans = append(b.plans, b.plan(task))
 		}
@@ -49,7 +51,7 @@ func newBatch(tasks []*measure.Task) *batch {
 }
 
 func (b *batch) source(from *measure.Source) *source {
-	s := newSource("dq_t"+strconv.Itoa(len(b.sources)), from)
+	s := newSource("dq_t"+strconv.Itoa(len(b.sources)), from, b.smallBytes)
 	b.sources = append(b.sources, s)
 	return s
 }
@@ -81,8 +83,7 @@ func (b *batch) plan(task *measure.Task) *plan {
 	if p.own.unreadable != nil || len(p.specsOf()) == 0 {
 		return p
 	}
-	p.add(p.totals())
-	p.addTogether(p.rowTests, p.specsOf(measure.Nulls, measure.Outside, measure.Unlisted))
+	p.add(p.totalsAndTests())
 	p.addTogether(p.unmatched, p.specsOf(measure.Unmatched))
 	for _, i := range p.specsOf(measure.Duplicates) {
 		p.add(p.duplicates(i))
@@ -160,7 +161,7 @@ func (p *plan) specsOf(kinds ...measure.Kind) (specs []int) {
 func (p *plan) newStep(what string, specs []int, statements ...statement) *step {
 	s := &step{
 		ID: len(p.batch.steps), Title: p.Table.FullName() + ": " + what, Views: []string{p.own.View},
-		Statements: statements, Parts: []*step{}, plan: p, specs: specs, periods: p.Periods,
+		Small: p.own.Small, Statements: statements, Parts: []*step{}, plan: p, specs: specs, periods: p.Periods,
 	}
 	p.batch.steps = append(p.batch.steps, s)
 	return s
@@ -171,7 +172,7 @@ func (s *step) alsoReads() *step {
 	for _, i := range s.specs {
 		for _, other := range s.plan.others[i] {
 			if !slices.Contains(s.Views, other.View) {
-				s.Views = append(s.Views, other.View)
+				s.Views, s.Small = append(s.Views, other.View), s.Small && other.Small
 			}
 		}
 	}

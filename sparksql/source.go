@@ -21,7 +21,9 @@ type source struct {
 	HiveName string         `json:"hive_name"`
 	Format   catalog.Format `json:"format"`
 	// Strict makes a bad file fail the queries that reach it. Otherwise it is left out, and reported as a fault.
-	Strict     bool        `json:"strict"`
+	Strict bool `json:"strict"`
+	// Small makes the view one partition, so that no statement shuffles it.
+	Small      bool        `json:"small"`
 	Columns    []*column   `json:"columns"`
 	Partitions []partition `json:"partitions"`
 
@@ -54,7 +56,17 @@ type partition struct {
 	Files  []string `json:"files"`
 }
 
-func newSource(view string, from *measure.Source) *source {
+// bytesPerFile is what a file adds to the size of a table, so that thousands are not opened one after another.
+const bytesPerFile = 8 << 10
+
+func (s *source) files() (files int) {
+	for _, p := range s.Partitions {
+		files += len(p.Files)
+	}
+	return files
+}
+
+func newSource(view string, from *measure.Source, smallBytes int64) *source {
 	table := from.Table
 	s := &source{
 		View: view, Table: table.FullName(), HiveName: identifier(table.Database) + "." + identifier(table.Name),
@@ -63,6 +75,7 @@ func newSource(view string, from *measure.Source) *source {
 	for _, p := range from.Partitions {
 		s.Partitions = append(s.Partitions, s.partition(p))
 	}
+	s.Small = !s.byName && from.Bytes()+int64(s.files())*bytesPerFile <= smallBytes
 	if s.byName {
 		for _, c := range table.PartitionColumns() {
 			s.column(c.Name)
@@ -137,11 +150,7 @@ func (s *source) whole(name string) *column {
 
 // legend is a comment that says what the view holds.
 func (s *source) legend() string {
-	files := 0
-	for _, p := range s.Partitions {
-		files += len(p.Files)
-	}
-	how := fmt.Sprintf("files: %d", files)
+	how := fmt.Sprintf("files: %d", s.files())
 	if s.byName {
 		how = "through Hive"
 	}

@@ -103,6 +103,24 @@ func badFilesCase(t *testing.T) sparkCase {
 	}}
 }
 
+// manyFilesCase has so many files that Spark holds a small table in memory, where a bad one must not stay.
+func manyFilesCase(t *testing.T) sparkCase {
+	table := newSmallTable(t, "fragments", "id:bigint")
+	var last string
+	for day := range 14 {
+		last = table.day(march1.Add(day), `{"id": 1}, {"id": 1}, {}`)
+	}
+	rewrite(t, last, func(content []byte) []byte { copy(content[4:], strings.Repeat("\xff", 40)); return content })
+	task := table.task(measure.Spec{Kind: measure.Nulls, Column: "id"}, measure.Spec{Kind: measure.Duplicates, Key: []string{"id"}})
+	return sparkCase{"many files", []*measure.Task{task}, func(t *testing.T, got answers) {
+		for _, period := range task.Periods[:13] {
+			equal(t, got.of(t, task, period, "nulls:id"), measure.Measurement{Rows: 3, Count: 1, Nulls: 1})
+			equal(t, got.of(t, task, period, "duplicates:"), measure.Measurement{Rows: 3, Count: 1, Keys: 1})
+		}
+		got.fail(t, task, task.Periods[13], "nulls:id", measure.CorruptFile, last)
+	}}
+}
+
 func tripsAndStops(t *testing.T) (trips, stops *smallTable) {
 	trips = newSmallTable(t, "trips", "id:bigint", "start_ts:timestamp", "end_ts:timestamp", "stop:bigint", "via:array<bigint>")
 	trips.day(march1, `{"id": 1, "start_ts": "2024-03-01T12:00:00Z", "end_ts": "2024-03-01T11:00:00Z", "stop": 1, "via": [1, 2]},

@@ -83,7 +83,7 @@ func TestSparkStandaloneWithTwoWorkers(t *testing.T) {
 		// An executor that started Python would fail.
 		"--conf", "spark.pyspark.driver.python=python3", "--conf", "spark.pyspark.python=/nonexistent")
 	cluster := startStandalone(t, teststack.Spark4, 2)
-	options.Master = cluster.master
+	options.Master, options.SmallBytes = cluster.master, 1
 	// So many rows that the quantiles' brackets hold only a few of them.
 	runCases(t, options, randomCase(t, 1, enginetest.Options{Rows: 40_000}))
 

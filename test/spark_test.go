@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	sparkTables = flag.Uint64("spark-tables", 6, "how many random tables each version of Spark measures")
+	sparkTables = flag.Uint64("spark-tables", 3, "how many random tables each version of Spark measures as small ones, and how many as large")
 	sparkSeed   = flag.Uint64("spark-seed", 0, "the seed of the first of them")
 )
 
@@ -65,18 +65,27 @@ func runCases(t *testing.T, options sparksql.Options, cases ...sparkCase) {
 }
 
 func TestSparkAnswers(t *testing.T) {
-	for i, version := range []string{teststack.Spark3, teststack.Spark4} {
-		t.Run(version, func(t *testing.T) {
-			options := localSpark(t, version, interpreted...)
-			// A site may choose either mode.
-			options.Args = append(options.Args, "--conf", fmt.Sprint("spark.sql.ansi.enabled=", version == teststack.Spark4))
-			cases := []sparkCase{hostileCase(t), badFilesCase(t), conditionsCase(t), queriesCase(t), textsCase(t), patternsCase(t)}
-			for n := range *sparkTables {
-				seed := *sparkSeed + uint64(i)**sparkTables + n
-				cases = append(cases, randomCase(t, seed, enginetest.Options{Hostile: (n+uint64(i))%2 == 0}))
-			}
-			runCases(t, options, cases...)
-		})
+	seed := *sparkSeed
+	for _, version := range []string{teststack.Spark3, teststack.Spark4} {
+		// Small and large tables have different SQL.
+		for i, size := range []string{"small", "large"} {
+			first := seed
+			seed += *sparkTables
+			t.Run(version+" "+size, func(t *testing.T) {
+				options := localSpark(t, version, interpreted...)
+				options.SmallBytes = int64(i)
+				// A site may choose either mode.
+				options.Args = append(options.Args, "--conf", fmt.Sprint("spark.sql.ansi.enabled=", version == teststack.Spark4))
+				cases := []sparkCase{hostileCase(t), badFilesCase(t), manyFilesCase(t)}
+				if size == "small" {
+					cases = append(cases, conditionsCase(t), queriesCase(t), textsCase(t), patternsCase(t))
+				}
+				for n := range *sparkTables {
+					cases = append(cases, randomCase(t, first+n, enginetest.Options{Hostile: (first+n)%2 == 0}))
+				}
+				runCases(t, options, cases...)
+			})
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 import traceback
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, NoReturn
@@ -32,6 +33,8 @@ class Driver:
         self.jvm, self.folder, self.job = jvm, folder, job
         footers = ThreadPoolExecutor(FOOTER_THREADS, initializer=jvm.adopt_thread)
         self.sources = {source["view"]: Source(jvm, footers, source) for source in job["sources"]}
+        # How many steps have yet to read each view.
+        self.readers = Counter(view for step in job["steps"] + job["suspects"] for view in step["views"])
         self.reporting = threading.Lock()
         self.reports = 0
 
@@ -55,9 +58,17 @@ class Driver:
     def run_or_quit(self, step: Step) -> None:
         try:
             self.run_step(step)
+            self.release(step)
         except Exception as error:
             traceback.print_exc()
             quit_now(cause(error) if self.jvm.alive() else "Spark stopped during " + step["title"])
+
+    def release(self, step: Step) -> None:
+        with self.reporting:
+            self.readers.subtract(step["views"])
+            finished = [view for view in step["views"] if not self.readers[view]]
+        for view in finished:
+            self.sources[view].release()
 
     def run_step(self, step: Step) -> None:
         sources = [self.sources[view] for view in step["views"]]
@@ -91,14 +102,16 @@ class Driver:
         return self.execute(step)
 
     def execute(self, step: Step) -> list[Any]:
-        spark = self.jvm.spark
-        spark.sparkContext.setJobDescription(step["title"])
+        self.jvm.spark.sparkContext.setJobDescription(step["title"])
         rows: list[Any] = []
         for statement in step["statements"]:
-            frame = spark.sql(statement["sql"])
+            if statement["second_look"] and not any(row.get("more") for row in rows):
+                continue
+            frame = self.jvm.sql(statement["sql"], step["small"])
             if statement["keep"]:
-                self.jvm.collected(frame).createOrReplaceTempView(statement["keep"])
-            else:
+                frame = self.jvm.collected(frame)
+                frame.createOrReplaceTempView(statement["keep"])
+            if statement["report"] or not statement["keep"]:
                 rows += [json.loads(text) for (text,) in frame.selectExpr("to_json(struct(*))").collect()]
         return rows
 
@@ -116,13 +129,14 @@ def quit_now(why: str) -> NoReturn:
 def main(folder: str) -> None:
     spark = SparkSession.builder.getOrCreate()
     spark.sparkContext.setLogLevel("WARN")
-    job: Job = json.loads(Jvm(spark).read(folder + "/job.json"))
+    job: Job = json.loads(Jvm(spark, {}).read(folder + "/job.json"))
     for name, value in job["settings"].items():
         spark.conf.set(name, value)
     context = spark.sparkContext
     if context.master.startswith("local") and not context.getConf().contains("spark.sql.shuffle.partitions"):
         spark.conf.set("spark.sql.shuffle.partitions", str(4 * context.defaultParallelism))
-    Driver(Jvm(spark), folder, job).run()
+    small_settings = {name: value for name, value in job["small_settings"].items() if not context.getConf().contains(name)}
+    Driver(Jvm(spark, small_settings), folder, job).run()
     spark.stop()
 
 

@@ -28,6 +28,7 @@ class Source(TypedDict):
     hive_name: str
     format: str
     strict: bool
+    small: bool
     columns: list[Column]
     partitions: list[Partition]
 
@@ -35,6 +36,8 @@ class Source(TypedDict):
 class Statement(TypedDict):
     sql: str
     keep: str
+    report: bool
+    second_look: bool
 
 
 class Step(TypedDict):
@@ -42,12 +45,14 @@ class Step(TypedDict):
     title: str
     views: list[str]
     statements: list[Statement]
+    small: bool
     parts: list[Step]
 
 
 class Job(TypedDict):
     run: str
     settings: dict[str, str]
+    small_settings: dict[str, str]
     concurrency: int
     seconds: float
     sources: list[Source]

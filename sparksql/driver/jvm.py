@@ -8,6 +8,7 @@ from __future__ import annotations
 import copy
 import json
 import re
+import uuid
 from functools import lru_cache
 from typing import Any
 
@@ -18,10 +19,14 @@ FILE_FORMATS = {"parquet": "parquet.ParquetFileFormat", "orc": "orc.OrcFileForma
 
 
 class Jvm:
-    def __init__(self, spark: SparkSession) -> None:
+    def __init__(self, spark: SparkSession, small_settings: dict[str, str]) -> None:
         self.spark = spark
         self.session: Any = spark._jsparkSession
         self.reading = self.session
+        # Settings belong to a session, so small tables have their own.
+        self.small = self.session.cloneSession()
+        for name, value in small_settings.items():
+            self.small.conf().set(name, value)
         self.hadoop = self.session.sessionState().newHadoopConf()
         # Each look-up of a class is a round trip.
         self.named: Any = lru_cache(maxsize=None)(lambda name: getattr(spark._jvm, name))
@@ -83,10 +88,19 @@ class Jvm:
         if not files.rename(draft, self.path(address)):
             raise OSError(f"cannot write {address}")
 
+    def sql(self, text: str, small: bool) -> DataFrame:
+        return DataFrame((self.small if small else self.session).sql(text), self.spark)
+
     def collected(self, frame: DataFrame) -> DataFrame:
         """Runs a small query once, and returns its rows as a table in the driver's memory."""
         query: Any = frame._jdf
-        return DataFrame(self.session.createDataFrame(query.collectAsList(), query.schema()), self.spark)
+        return DataFrame(query.sparkSession().createDataFrame(query.collectAsList(), query.schema()), self.spark)
+
+    def publish(self, frame: DataFrame, view: str) -> None:
+        """Defines a view in both sessions."""
+        frame.createOrReplaceTempView(view)
+        definition = self.session.sessionState().catalog().getRawTempView(view).get()
+        self.small.sessionState().catalog().createTempView(view, definition, True)
 
     def files(self, file_format: str, fields: list[Any], keys: list[str], files: list[tuple[str, tuple[str | None, ...]]]) -> DataFrame:
         """Reads exactly the given files: their fields, and then the keys, whose texts come with each file.
@@ -99,7 +113,8 @@ class Jvm:
         key_schema = self.struct([{"name": key, "type": "string", "nullable": True, "metadata": {}} for key in keys])
         partitions = self.named(DATASOURCES + "PartitionSpec")(key_schema, self.seq([self.partition(*folder) for folder in folders]))
         some, none = self.named("scala.Some"), self.named("scala.Option").empty()
-        options = self.named("org.apache.spark.api.python.PythonUtils").toScalaMap({})
+        # Spark would take a cached scan of the same files for this one, even if it has another reader.
+        options = self.named("org.apache.spark.api.python.PythonUtils").toScalaMap({"dqsweep.scan": str(uuid.uuid4())})
         no_cache = getattr(self.named(DATASOURCES + "NoopCache$"), "MODULE$")
         index = self.named(DATASOURCES + "InMemoryFileIndex")(
             self.session, self.seq(list(paths.values())), options, none, no_cache, some(partitions), none

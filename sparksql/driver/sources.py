@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import threading
 from concurrent.futures import Executor
+from typing import Any
 
 import job
 from conversions import UNREADABLE
@@ -12,6 +13,8 @@ from frames import Frames, Piece, shown
 from jvm import Jvm, cause
 from layouts import BY_NAME, Layouts, named_layout
 
+# A small table in this many files is read once and held in memory, since opening them is most of a scan.
+CACHED_FILES = 12
 # The signs of an error that is not the fault of the bytes in the file.
 REASONS = {
     "files_changed": r"FileNotFound|FILE_NOT_EXIST",
@@ -29,6 +32,7 @@ class Source:
         self.pieces: list[Piece] = []
         self.frames = Frames(jvm, source, [])
         self.audited = False
+        self.cached: Any = None
         # How many times the view has been defined.
         self.published = 0
         # A fault is added before the view loses the rows that it speaks of.
@@ -62,8 +66,18 @@ class Source:
                 self.publish()
 
     def publish(self) -> None:
-        self.frames.of(self.pieces).createOrReplaceTempView(self.source["view"])
+        frame = self.frames.of(self.pieces)
+        self.release()
+        self.jvm.publish(frame.coalesce(1) if self.source["small"] else frame, self.source["view"])
+        if self.source["small"] and len(self.pieces) >= CACHED_FILES:
+            self.cached = self.jvm.small.table(self.source["view"]).persist()
         self.published += 1
+
+    def release(self) -> None:
+        """Frees the rows that are held in memory, if any."""
+        if self.cached is not None:
+            self.cached.unpersist()
+            self.cached = None
 
     def trial(self, pieces: list[Piece]) -> Exception | None:
         try:
