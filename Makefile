@@ -2,8 +2,9 @@ DQTEST_CACHE ?= $(HOME)/.cache/dqsweep
 export DQTEST_CACHE
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 PLATFORMS ?= linux/amd64 linux/arm64
+FUZZTIME ?= 10s
 
-.PHONY: build dist tools test quick race lint bench bench-small evaluate nights
+.PHONY: build dist tools test quick race fuzz lint bench bench-small evaluate nights
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o bin/dqsweep ./cmd/dqsweep
@@ -24,6 +25,9 @@ quick:
 
 race:
 	go test -race -short ./...
+
+fuzz:
+	scripts/fuzz.sh $(FUZZTIME)
 
 lint: tools
 	scripts/lint.sh
