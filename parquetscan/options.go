@@ -5,7 +5,12 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
+
+	"dqsweep/catalog"
+	"dqsweep/measure"
 )
 
 // File is an open file, used by one goroutine at a time.
@@ -23,7 +28,8 @@ type Options struct {
 	Open Opener
 	// Memory is the budget in bytes of one call of Measure. The default is 1 GiB.
 	Memory int64
-	// Workers is how many goroutines read at once. The default is GOMAXPROCS.
+	// Workers is how many goroutines read at once. The default is GOMAXPROCS,
+	// and up to twice that for remote files.
 	Workers int
 	// Zone gives a Timestamp its date. The default is UTC.
 	Zone *time.Location
@@ -38,9 +44,6 @@ func (o Options) withDefaults() Options {
 	if o.Memory <= 0 {
 		o.Memory = 1 << 30
 	}
-	if o.Workers <= 0 {
-		o.Workers = runtime.GOMAXPROCS(0)
-	}
 	if o.Zone == nil {
 		o.Zone = time.UTC
 	}
@@ -48,6 +51,20 @@ func (o Options) withDefaults() Options {
 		o.SpillDir = os.TempDir()
 	}
 	return o
+}
+
+// maxSpareWorkers bounds what the spare ones take from each worker's share of the memory.
+const maxSpareWorkers = 16
+
+// defaultWorkers has spare ones for remote files, so that some fetch while the others decode.
+func defaultWorkers(tasks []*measure.Task) int {
+	cores := runtime.GOMAXPROCS(0)
+	for _, task := range tasks {
+		if slices.ContainsFunc(task.Partitions, func(p catalog.Partition) bool { return strings.Contains(p.Location, "://") }) {
+			return cores + min(cores, maxSpareWorkers)
+		}
+	}
+	return cores
 }
 
 func openLocal(_ context.Context, path string) (File, error) { return os.Open(path) }

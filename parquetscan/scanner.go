@@ -70,7 +70,11 @@ func newJob(ctx context.Context, options Options) *job {
 
 // Measure implements measure.Engine.
 func (s *Scanner) Measure(ctx context.Context, tasks []*measure.Task, emit func(measure.Outcome)) {
-	j := newJob(ctx, s.options)
+	options := s.options
+	if options.Workers <= 0 {
+		options.Workers = defaultWorkers(tasks)
+	}
+	j := newJob(ctx, options)
 	defer j.releaseReferences()
 	var parts []part
 	for _, task := range measure.LargestFirst(tasks) {

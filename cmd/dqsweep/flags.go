@@ -24,7 +24,7 @@ func addSettings(command *cobra.Command) {
 	flags.String("baseline", "", "the `FILE` of tolerances from \"baseline propose\"")
 	flags.String("engine", usual.Engine, "`auto`, native or spark")
 	flags.String("memory", "1GiB", "the native engine's budget, a `SIZE`")
-	flags.Int("workers", 0, "how many row groups the native engine reads at once (default one a core)")
+	flags.Int("workers", 0, "how many row groups the native engine reads at once (default one a core, two on HDFS)")
 	flags.String("timezone", "UTC", "the warehouse's `ZONE`, which gives a timestamp its date")
 	flags.Bool("fresh", false, "read the rows even if the files are unchanged")
 	flags.Bool("samples", usual.Samples, "show and store sample rows of bad results")

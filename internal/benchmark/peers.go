@@ -72,7 +72,7 @@ func (b *bench) duckDB(name string, d dataset.Dataset, sql string) contestant {
 func (b *bench) sparkArguments() []string {
 	return []string{
 		"--master", "local[*]", "--driver-memory", b.sparkMemory, "--driver-java-options", "-XX:+UseParallelGC",
-		"--conf", "spark.ui.enabled=false", "--conf", fmt.Sprint("spark.sql.shuffle.partitions=", runtime.NumCPU()),
+		"--conf", "spark.ui.enabled=false", "--conf", "spark.shuffle.compress=false", "--conf", fmt.Sprint("spark.sql.shuffle.partitions=", runtime.NumCPU()),
 	}
 }
 

@@ -12,7 +12,6 @@ SETTINGS = {
     "spark.sql.codegen.cache.maxEntries": "1000",
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "10000",  # Or many files are listed by a job.
     "spark.sql.ui.explainMode": "simple",
-    "spark.shuffle.compress": "false",
     "spark.ui.showConsoleProgress": "false",
 }
 
