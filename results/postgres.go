@@ -32,6 +32,7 @@ func (s *Store) openPostgres() error {
 	s.db = stdlib.OpenDB(*config)
 	// One to write and one to read, so that dozens of processes fit in the usual limit of 100.
 	s.db.SetMaxOpenConns(2)
+	s.querier = s.db
 	return nil
 }
 

@@ -6,51 +6,63 @@ import (
 	"sync"
 )
 
-// statements are parsed once for each connection to SQLite. The driver of PostgreSQL does that by itself.
-type statements struct {
-	db      *sql.DB
-	byQuery sync.Map
-}
-
-// get returns nil for a statement that cannot be prepared. Running it will show why.
-func (s *statements) get(ctx context.Context, query string) *sql.Stmt {
-	if known, ok := s.byQuery.Load(query); ok {
-		return known.(*sql.Stmt)
-	}
-	statement, err := s.db.PrepareContext(ctx, query)
-	if err == nil {
-		s.byQuery.Store(query, statement)
-	}
-	return statement
-}
-
-// preparing is a transaction that uses the store's statements.
+// preparing parses each statement once for each connection to SQLite. The driver of PostgreSQL does that by itself.
 type preparing struct {
-	*sql.Tx
-	shared *statements
-	own    map[string]*sql.Stmt
+	querier
+	// statement returns nil for one that cannot be prepared. Running it will show why.
+	statement func(ctx context.Context, query string) *sql.Stmt
+}
+
+func newPreparing(db *sql.DB) preparing {
+	var byQuery sync.Map
+	return preparing{db, func(ctx context.Context, query string) *sql.Stmt {
+		if known, ok := byQuery.Load(query); ok {
+			return known.(*sql.Stmt)
+		}
+		statement, err := db.PrepareContext(ctx, query)
+		if err == nil {
+			byQuery.Store(query, statement)
+		}
+		return statement
+	}}
+}
+
+// within lends the statements to a transaction.
+func (p preparing) within(tx *sql.Tx) preparing {
+	lent := map[string]*sql.Stmt{}
+	return preparing{tx, func(ctx context.Context, query string) *sql.Stmt {
+		if statement := p.statement(ctx, query); lent[query] == nil && statement != nil {
+			lent[query] = tx.StmtContext(ctx, statement)
+		}
+		return lent[query]
+	}}
 }
 
 // prepared also returns nil for a script, which has no arguments.
 func (p preparing) prepared(ctx context.Context, query string, args []any) *sql.Stmt {
-	if p.own[query] == nil && len(args) > 0 {
-		if statement := p.shared.get(ctx, query); statement != nil {
-			p.own[query] = p.StmtContext(ctx, statement)
-		}
+	if len(args) == 0 {
+		return nil
 	}
-	return p.own[query]
+	return p.statement(ctx, query)
 }
 
 func (p preparing) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
 	if statement := p.prepared(ctx, query, args); statement != nil {
 		return statement.ExecContext(ctx, args...)
 	}
-	return p.Tx.ExecContext(ctx, query, args...)
+	return p.querier.ExecContext(ctx, query, args...)
+}
+
+func (p preparing) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if statement := p.prepared(ctx, query, args); statement != nil {
+		return statement.QueryContext(ctx, args...)
+	}
+	return p.querier.QueryContext(ctx, query, args...)
 }
 
 func (p preparing) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
 	if statement := p.prepared(ctx, query, args); statement != nil {
 		return statement.QueryRowContext(ctx, args...)
 	}
-	return p.Tx.QueryRowContext(ctx, query, args...)
+	return p.querier.QueryRowContext(ctx, query, args...)
 }

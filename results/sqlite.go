@@ -17,7 +17,7 @@ import (
 // applicationID is "dqsw", and tells a store from some other program's database.
 const applicationID = 0x64717377
 
-type sqliteDialect struct{ statements *statements }
+type sqliteDialect struct{ statements preparing }
 
 func (s *Store) openSQLite() error {
 	s.name = s.options.Path
@@ -41,7 +41,8 @@ func (s *Store) openSQLite() error {
 		return err
 	}
 	s.db.SetMaxIdleConns(8) // a new connection parses the schema and its statements again
-	s.dialect = sqliteDialect{&statements{db: s.db}}
+	statements := newPreparing(s.db)
+	s.dialect, s.querier = sqliteDialect{statements}, statements
 	return nil
 }
 
@@ -51,7 +52,7 @@ func (sqliteDialect) migrations() string            { return "migrations/sqlite"
 
 func (d sqliteDialect) begin(tx session) (session, error) {
 	// The transaction still ends with its context; the driver would start a goroutine to watch it in every statement.
-	tx.ctx, tx.querier = context.WithoutCancel(tx.ctx), preparing{tx.querier.(*sql.Tx), d.statements, map[string]*sql.Stmt{}}
+	tx.ctx, tx.querier = context.WithoutCancel(tx.ctx), d.statements.within(tx.querier.(*sql.Tx))
 	return tx, nil
 }
 

@@ -54,7 +54,9 @@ const lockTimeout = 2 * time.Minute
 
 // Store is one environment of an open store.
 type Store struct {
-	db      *sql.DB
+	db *sql.DB
+	// querier runs the statements that are outside a transaction.
+	querier querier
 	dialect dialect
 	// name is the path, or the address without its password.
 	name    string
@@ -120,7 +122,7 @@ func (s *Store) stamp(ahead time.Duration) string {
 }
 
 func (s *Store) session(ctx context.Context) session {
-	return session{ctx: ctx, querier: s.db, dialect: s.dialect}
+	return session{ctx: ctx, querier: s.querier, dialect: s.dialect}
 }
 
 func (s *Store) transact(ctx context.Context, work func(tx session) error) error {

@@ -76,10 +76,7 @@ func TestSparkAnswers(t *testing.T) {
 				options.SmallBytes = int64(i)
 				// A site may choose either mode.
 				options.Args = append(options.Args, "--conf", fmt.Sprint("spark.sql.ansi.enabled=", version == teststack.Spark4))
-				cases := []sparkCase{hostileCase(t), badFilesCase(t), manyFilesCase(t)}
-				if size == "small" {
-					cases = append(cases, conditionsCase(t), queriesCase(t), textsCase(t), patternsCase(t))
-				}
+				cases := []sparkCase{hostileCase(t), badFilesCase(t), manyFilesCase(t), conditionsCase(t), queriesCase(t), textsCase(t), patternsCase(t)}
 				for n := range *sparkTables {
 					cases = append(cases, randomCase(t, first+n, enginetest.Options{Hostile: (first+n)%2 == 0}))
 				}

@@ -98,30 +98,30 @@ func TestAFullDiskLeavesNoHalfOfAFile(t *testing.T) {
 		"report --out disk/report.html", "export --out disk/export", "baseline propose --out disk/baseline.yaml",
 		"sheet draft city.routes --out disk/draft.csv", "sheet draft city.routes --out disk/draft.xlsx", "demo --dir disk/demo",
 	} {
-		before := s.filesIn("disk")
+		before := s.filesOnDisk()
 		d.fill(0)
 		s.run(3, strings.Fields(command)...).says("disk/", d.complaint)
 		d.makeRoom()
-		if after := s.filesIn("disk"); !slices.Equal(after, before) {
+		if after := s.filesOnDisk(); !slices.Equal(after, before) {
 			t.Errorf("%s turns %q into %q", command, before, after)
 		}
 	}
 
 	s.run(0, "report", "--out", "disk/report.html")
 	s.run(0, "export", "--out", "disk/export")
-	before := s.filesIn("disk")
+	before := s.filesOnDisk()
 	d.fill(0)
 	s.run(3, "report", "--out", "disk/report.html", "--days", "7").says(d.complaint)
 	s.run(3, "export", "--out", "disk/export", "--samples=false").says(d.complaint)
 	d.makeRoom()
-	if !slices.Equal(s.filesIn("disk"), before) {
+	if !slices.Equal(s.filesOnDisk(), before) {
 		t.Error("the earlier report or export has changed")
 	}
 }
 
-// filesIn returns the name and a checksum of each file under a folder.
-func (s *site) filesIn(folder string) (files []string) {
-	s.must(fs.WalkDir(os.DirFS(s.dir), folder, func(name string, entry fs.DirEntry, err error) error {
+// filesOnDisk returns the name and a checksum of each file on the small disk.
+func (s *site) filesOnDisk() (files []string) {
+	s.must(fs.WalkDir(os.DirFS(s.dir), "disk", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files = append(files, fmt.Sprint(name, " ", crc32.ChecksumIEEE([]byte(s.read(name)))))
 		}

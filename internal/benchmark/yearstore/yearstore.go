@@ -20,9 +20,10 @@ import (
 // Table is the table that has files.
 const Table = "city.trips"
 
+const firstDay catalog.Period = 20230101
+
 const (
-	firstDay catalog.Period = 20230101
-	yearDays                = 365
+	yearDays = 365
 	// NewDays is how many days follow the year in the warehouse, and are in no store.
 	NewDays = 30
 )

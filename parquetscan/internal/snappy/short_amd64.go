@@ -19,7 +19,7 @@ const (
 func decode(dst, src []byte) error {
 	_, in := binary.Uvarint(src)
 	for out := 0; ; {
-		if out, in = decodeShort(dst, src, out, in); in == len(src) && out == len(dst) {
+		if out, in = decodeShort(dst, src, out, in, &elements); in == len(src) && out == len(dst) {
 			return nil
 		}
 		written, read := decodeElement(dst, out, src[in:])
@@ -65,7 +65,7 @@ func decodeElement(dst []byte, out int, src []byte) (written, read int) {
 // decodeShort goes on from two positions until it meets an unusual element, or nears the end of either slice.
 //
 //go:noescape
-func decodeShort(dst, src []byte, out, in int) (newOut, newIn int)
+func decodeShort(dst, src []byte, out, in int, table *[256]element) (newOut, newIn int)
 
 // element is what a first byte says.
 type element struct {

@@ -6,8 +6,8 @@
 // An element moves at most 64 bytes, and the byte after it is read ahead.
 #define MARGIN 68
 
-// func decodeShort(dst, src []byte, out, in int) (newOut, newIn int)
-TEXT ·decodeShort(SB), NOSPLIT, $0-80
+// func decodeShort(dst, src []byte, out, in int, table *[256]element) (newOut, newIn int)
+TEXT ·decodeShort(SB), NOSPLIT, $0-88
 	MOVQ dst_base+0(FP), R8
 	MOVQ dst_len+8(FP), R9
 	LEAQ -MARGIN(R8)(R9*1), R9
@@ -17,7 +17,7 @@ TEXT ·decodeShort(SB), NOSPLIT, $0-80
 	MOVQ out+48(FP), DI
 	ADDQ R8, DI
 	ADDQ in+56(FP), SI
-	LEAQ ·elements(SB), R11
+	MOVQ table+64(FP), R11
 	CMPQ SI, R10
 	JGE  done
 	MOVBLZX (SI), AX
@@ -68,8 +68,8 @@ move:
 done:
 	SUBQ R8, DI
 	SUBQ src_base+24(FP), SI
-	MOVQ DI, newOut+64(FP)
-	MOVQ SI, newIn+72(FP)
+	MOVQ DI, newOut+72(FP)
+	MOVQ SI, newIn+80(FP)
 	RET
 
 long:
