@@ -3,8 +3,9 @@
 Python only builds the analyzers; Deequ runs in the JVM.
 """
 
-import spark_session
 from pyspark.sql import SparkSession
+
+import spark_session
 from workload import Answers, Table
 
 

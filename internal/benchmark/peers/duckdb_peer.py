@@ -12,6 +12,7 @@ from itertools import accumulate
 from typing import Any
 
 import duckdb
+
 from workload import Answers, Table, Workload, count_outliers, ring_sql
 
 TENTHS = [1, 5, 9]

@@ -1,7 +1,8 @@
 """One Spark query for each check: spark-submit old_way_peer.py WORKLOAD."""
 
-import spark_session
 from pyspark.sql import SparkSession
+
+import spark_session
 from workload import Answers, Table, count_outliers, ring_sql
 
 

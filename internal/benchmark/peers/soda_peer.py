@@ -5,10 +5,11 @@ import json
 import sys
 from pathlib import Path
 
-import spark_session
 from pyspark.sql import SparkSession
 from soda.__version__ import SODA_CORE_VERSION
 from soda.common.config_helper import ConfigHelper
+
+import spark_session
 from workload import Answers, Table
 
 # Unless it is told otherwise before it is imported, a scan sends statistics to Soda's makers.

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 
 from pyspark.sql import SparkSession
+
 from workload import Answers, Table, Workload
 
 # Beside the arguments of spark-submit, which dqsweep's Spark gets too.
