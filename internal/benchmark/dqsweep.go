@@ -46,11 +46,14 @@ func (b *bench) dqsweep(name string, call invocation) contestant {
 	return contestant{name: name, run: func(ctx context.Context, r round) (run, error) { return b.invoke(ctx, call, r.dir, name) }}
 }
 
+func (b *bench) onSpark(call invocation) invocation {
+	call.engine, call.environment = "spark", append(b.sparkEnvironment(), "DQSWEEP_SPARK_ARGS="+strings.Join(b.sparkArguments(), " "))
+	return call
+}
+
 // dqsweepOnSpark takes a check of the smallest table alone for its start-up, as the peers on Spark do.
 func (b *bench) dqsweepOnSpark(name string, d dataset.Dataset, checks []string) contestant {
-	whole := checkOf(d, checks)
-	whole.engine = "spark"
-	whole.environment = append(b.sparkEnvironment(), "DQSWEEP_SPARK_ARGS="+strings.Join(b.sparkArguments(), " "))
+	whole := b.onSpark(checkOf(d, checks))
 	smallest := whole
 	smallest.tables = whole.tables[len(whole.tables)-1:]
 	return contestant{name: name, run: func(ctx context.Context, r round) (run, error) {

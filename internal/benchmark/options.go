@@ -29,7 +29,7 @@ func parseOptions(arguments []string) (options, error) {
 	home, _ := os.UserHomeDir() // with none, the default is under the working folder
 	o := options{tools: cmp.Or(os.Getenv("DQTEST_CACHE"), filepath.Join(home, ".cache", "dqsweep")), only: regexp.MustCompile("")}
 	flags := flag.NewFlagSet("benchmark", flag.ContinueOnError)
-	names := flags.String("scenarios", "period,sweep,oldway,libraries,hdfs,large,year", "which to run, with commas; there is also day")
+	names := flags.String("scenarios", "period,sweep,oldway,libraries,engines,hdfs,large,year", "which to run, with commas; there is also day")
 	flags.TextVar(o.only, "only", o.only, "run only the contestants whose names match this `pattern`")
 	flags.IntVar(&o.repeats, "repeats", 0, "how many `rounds` to run; by default each scenario has its own number")
 	flags.StringVar(&o.binary, "dqsweep", "bin/dqsweep", "the `program` to time")

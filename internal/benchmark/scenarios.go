@@ -17,6 +17,7 @@ var scenarios = []scenario{
 	{"sweep", 3, (*bench).sweep},
 	{"oldway", 1, (*bench).againstOldWay},
 	{"libraries", 1, (*bench).againstLibraries},
+	{"engines", 1, (*bench).engines},
 	{"hdfs", 3, (*bench).hdfs},
 	{"large", 3, (*bench).large},
 	{"year", 9, (*bench).year},
@@ -123,6 +124,18 @@ func (b *bench) againstLibraries(context.Context) (match, error) {
 			ratioWithStartup("The same, both with start-up", onSpark, deequ),
 		},
 	}, nil
+}
+
+// engines gives the figures behind the planner's threshold and the sizing guide.
+func (b *bench) engines(context.Context) (match, error) {
+	const allOnSpark = allChecks + ", --engine spark, with start-up"
+	d, err := b.trips(b.rows)
+	everything := checkOf(d.Dataset, nil)
+	return match{
+		title: fmt.Sprint("Both engines on one period: ", d), cached: d.paths,
+		contestants: []contestant{b.dqsweep(allChecks, everything), b.dqsweep(allOnSpark, b.onSpark(everything))},
+		figures:     []figure{ratio("Spark / native", 0, allOnSpark, allChecks)},
+	}, err
 }
 
 func (b *bench) large(context.Context) (match, error) {
