@@ -16,7 +16,7 @@ import (
 
 // TestSparkOnTheBenchmarkPeriod takes minutes. Write its 20 million rows with
 //
-//	go run ./internal/benchmark -generate-only -dir "$DQTEST_BENCH_DIR"
+//	go run ./internal/benchmark -generate-only -scenarios period -dir "$DQTEST_BENCH_DIR"
 func TestSparkOnTheBenchmarkPeriod(t *testing.T) {
 	dir := os.Getenv("DQTEST_BENCH_DIR")
 	if dir == "" {
@@ -27,7 +27,7 @@ func TestSparkOnTheBenchmarkPeriod(t *testing.T) {
 	options.Timeout, options.Log = 0, slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelDebug}))
 
 	const day catalog.Period = 20240131
-	files, err := storage.DataFiles(t.Context(), storage.Local{}, filepath.Join(dir, "warehouse", "bench", "trips", "dt="+day.String()))
+	files, err := storage.DataFiles(t.Context(), storage.Local{}, filepath.Join(dir, "trips-20000000", "warehouse", "bench", "trips", "dt="+day.String()))
 	noError(t, err)
 	table := &catalog.Table{Database: "bench", Name: "trips", Format: catalog.Parquet, Columns: parseColumns([]string{
 		"vehicle_id:int", "started_at:timestamp", "card_id:string", "route:string", "status:string", "distance_km:double", "latitude:double", "longitude:double",
