@@ -102,7 +102,7 @@ func (o HiveServerOptions) settings(dir string, port int) Settings {
 		"hive.server2.logging.operation.log.location": filepath.Join(dir, "operations"),
 		"hive.exec.scratchdir":                        "file://" + filepath.Join(dir, "scratch"),
 		"hive.exec.local.scratchdir":                  filepath.Join(dir, "local-scratch"),
-		"hive.downloaded.resources.dir":               filepath.Join(dir, "resources"),
+		"hive.downloaded.resources.dir":               filepath.Join(dir, "resources-${hive.session.id}"), // a session deletes it as it ends
 	}
 	if o.KDC != nil {
 		settings["hive.metastore.sasl.enabled"] = "true"
