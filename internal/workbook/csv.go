@@ -19,7 +19,7 @@ const separators = ",;\t|"
 var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
 func decodeCSV(data []byte, isHeader func([]string) bool) ([]Tab, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
+	data, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New(`it is not UTF-8 text, but perhaps in a legacy encoding such as Windows-1251; save it as "CSV UTF-8" or XLSX`)
 	}

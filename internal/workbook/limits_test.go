@@ -130,3 +130,9 @@ func TestADamagedXLSXIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAByteOrderMarkVouchesForNothingAfterIt(t *testing.T) {
+	if tabs, err := Decode(strings.NewReader("\ufeffa,b\n\xd1,c\n"), twoCells); !strings.Contains(fmt.Sprint(err), "it is not UTF-8 text") {
+		t.Errorf("got %v (%v)", tabs, err)
+	}
+}
