@@ -92,8 +92,9 @@ func flagged(rows string, specs []int, c cells, test func(spec int) string) stri
 	return fill(flaggedSQL, "slots", c.names(), "selected", c.selected(), "rows", rows, "flags", flags)
 }
 
-// rowTests answers the specs that look at one value at a time.
-func (p *plan) rowTests(specs []int) *step {
+// testAlone answers one spec that looks at one value at a time.
+func (p *plan) testAlone(i int) *step {
+	specs := []int{i}
 	c := p.cells(specs, p.sampled)
 	return p.counting("values of single rows", specs, c, flagged(p.rows(), specs, c, p.rowTest))
 }

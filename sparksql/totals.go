@@ -21,7 +21,7 @@ func (p *plan) totalsAndTests() *step {
 	if risky := p.specsOf(measure.Outside, measure.Unlisted); len(risky) > 0 {
 		together.Parts = append(together.Parts, p.totals(p.specsOf(measure.Nulls)))
 		for _, i := range risky {
-			together.Parts = append(together.Parts, p.rowTests([]int{i}))
+			together.Parts = append(together.Parts, p.testAlone(i))
 		}
 	}
 	return together
@@ -35,10 +35,11 @@ func (p *plan) totals(specs []int) *step {
 		if p.DateColumn != "" {
 			test = fmt.Sprintf("%s AND (%s)", among(p.Periods), test)
 		}
-		if sql := "count_if(" + test + ")"; slices.Contains(counts, sql) {
-			return slices.Index(counts, sql)
+		sql := "count_if(" + test + ")"
+		if at := slices.Index(counts, sql); at >= 0 {
+			return at
 		}
-		counts = append(counts, "count_if("+test+")")
+		counts = append(counts, sql)
 		return len(counts) - 1
 	}
 	failing, nulls := map[int]int{}, map[int]int{}

@@ -66,10 +66,7 @@ func (r *run) probe(ctx context.Context, evidence []*edition, column string) (bo
 		{Kind: measure.Duplicates, Key: []string{column}}, {Kind: measure.Replays, Key: []string{column}, Window: 1},
 	}}
 	for i, found := range evidence {
-		var bytes int64
-		for _, file := range found.files() {
-			bytes += file.Size
-		}
+		bytes := measure.Source{Partitions: found.partitions}.Bytes()
 		if !found.scannable() || bytes > cmp.Or(r.Planner.MaxReferenceBytes, largestProbe) {
 			return false, fmt.Errorf("%s is too large, or not Parquet", found.date)
 		}
